@@ -1,0 +1,1 @@
+"""The two faces of Onefold: the command and the studio."""

@@ -1,0 +1,1 @@
+"""Plans: their model and file, how they are checked and run, and jobs."""

@@ -1,0 +1,1 @@
+"""The quality knowledge base: what Onefold knows about each kind of value."""

@@ -1,0 +1,72 @@
+"""What every definition can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, Literal, TypeVar
+
+import polars as pl
+
+from qkb.words import Words
+
+DateOrder = Literal["day_first", "month_first", "year_first"]
+LOOSEST, DEFAULT_SENSITIVITY, STRICTEST = 50, 85, 95
+Result = TypeVar("Result", pl.Series, pl.DataFrame)
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What is settled for a whole column, so that no cell is guessed at alone."""
+
+    country: str | None = None
+    date_order: DateOrder | None = None
+
+
+class Definition(ABC):
+    """A kind of value.
+
+    Every method takes a String series, which may be empty or hold nulls, and answers row for row.
+    The answer for a value never depends on the other values: that is what `fit` is for.
+    """
+
+    title: ClassVar[str]
+    parts: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+
+    def fit(self, values: pl.Series, given: Hints) -> Hints:
+        """Completes the user's hints from a sample of the column."""
+        return given
+
+    @abstractmethod
+    def recognise(self, values: pl.Series) -> pl.Series:
+        """From 0 to 1, how much each value looks like this kind rather than another."""
+
+    @abstractmethod
+    def standardize(self, values: pl.Series, hints: Hints) -> pl.Series:
+        """The form for display; null for a blank, a placeholder and what cannot be read."""
+
+    @abstractmethod
+    def code(self, values: pl.Series, sensitivity: int, hints: Hints) -> pl.Series:
+        """A readable match code; null for a blank or a placeholder. A lower sensitivity only ever merges."""
+
+    @abstractmethod
+    def match_fields(self, values: pl.Series, hints: Hints) -> pl.DataFrame:
+        """The parts that matching compares, free of formatting and in upper case; null where absent."""
+
+    @abstractmethod
+    def problem(self, values: pl.Series, hints: Hints) -> pl.Series:
+        """Why each value is invalid, in words; null for a valid or blank one."""
+
+    def parse(self, values: pl.Series, hints: Hints) -> pl.DataFrame:
+        """A column for each of `parts`, as typed; null where absent."""
+        return pl.DataFrame()
+
+
+def per_distinct(values: pl.Series, work: Callable[[pl.Series], Result]) -> Result:
+    """Does `work` once for each distinct value, and gives every row its answer."""
+    text = values.cast(pl.String).alias("value").to_frame()
+    distinct = text.unique()
+    places = text.join(distinct.with_row_index(), on="value", how="left", nulls_equal=True, maintain_order="left")
+    return work(distinct["value"])[places["index"]]
