@@ -1,0 +1,27 @@
+"""What people type into a required field when they have nothing to say."""
+
+from collections.abc import Collection
+
+import polars as pl
+
+from qkb.words import Words
+
+_WRAPPING = " \t\r\n\u00a0\u200b\u3000.,;:!?*#_-–—+=~/\\|'\"()[]<>{}"
+
+
+def is_placeholder(values: pl.Series, words: Words, kind: str | None = None, real: Collection[str] = ()) -> pl.Series:
+    """True for a blank, for bare punctuation and for a listed placeholder, in any letter case.
+
+    `kind` adds the list `placeholders_<kind>`. `real` names, in upper case, what is a true value
+    of this kind though listed: NA is Namibia, and Null is a family name.
+    """
+    lists = ["placeholders", f"placeholders_{kind}"] if kind else ["placeholders"]
+    listed = {word.strip(_WRAPPING) for name in lists for word in words.mapping(name)}.difference(real)
+    return values.str.strip_chars(_WRAPPING).str.to_uppercase().is_in(["", *listed]).fill_null(True)
+
+
+def without_placeholders(
+    values: pl.Series, words: Words, kind: str | None = None, real: Collection[str] = ()
+) -> pl.Series:
+    """The values, with null for each blank and placeholder."""
+    return values.set(is_placeholder(values, words, kind, real), None)

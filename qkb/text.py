@@ -1,0 +1,101 @@
+"""Folding text so that it can be compared. Each function answers a String series row for row."""
+
+from collections.abc import Callable, Mapping
+
+import polars as pl
+
+NOT_ASCII = r"[^\x00-\x7f]"
+
+# Letters and marks that Unicode does not take apart into a plain letter and an accent.
+_PLAIN = {
+    "ß": "ss", "ẞ": "SS", "Æ": "AE", "æ": "ae", "Œ": "OE", "œ": "oe", "Ø": "O", "ø": "o", "Ł": "L", "ł": "l",
+    "Đ": "D", "đ": "d", "Ð": "D", "ð": "d", "Þ": "TH", "þ": "th", "Ħ": "H", "ħ": "h", "ı": "i", "Ə": "E", "ə": "e",
+    "’": "'", "‘": "'", "ʼ": "'", "ʻ": "'", "“": '"', "”": '"', "„": '"', "‐": "-", "–": "-", "—": "-", "−": "-",
+}  # fmt: skip
+# Marks are optional in these scripts. In others (Devanagari, Thai, kana) a mark makes another letter.
+_ACCENTS = r"([\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}Ее])\p{Mn}+"
+_INVISIBLE = r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
+
+
+def patch(values: pl.Series, where: pl.Series, work: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """`values`, with `work` done on the chosen rows only: the way to keep a slow path off the common values."""
+    rows = where.arg_true()
+    return values.clone().scatter(rows, work(values.gather(rows))) if len(rows) else values
+
+
+def each(values: pl.Series, work: Callable[[str], str | None]) -> pl.Series:
+    """Calls Python once for each distinct value that is not null."""
+    distinct = values.drop_nulls().unique()
+    answers = pl.Series([work(value) for value in distinct.to_list()], dtype=pl.String)
+    return values.replace_strict(distinct, answers, default=None, return_dtype=pl.String)
+
+
+def blank_to_null(values: pl.Series) -> pl.Series:
+    return values.set(values == "", None)
+
+
+def tidy(values: pl.Series) -> pl.Series:
+    """As typed, with single spaces inside, none outside and no invisible characters. Null for a blank."""
+
+    def respace(odd: pl.Series) -> pl.Series:
+        visible = odd.str.normalize("NFC").str.replace_all(_INVISIBLE, "")
+        return visible.str.replace_all(r"[\s\p{Cc}]+", " ").str.strip_chars(" ")
+
+    return blank_to_null(patch(values, ~values.str.contains(r"^[!-~]+(?: [!-~]+)*$"), respace))
+
+
+def strip_accents(values: pl.Series) -> pl.Series:
+    """`Müller` becomes `Muller` and `Straße` `Strasse`. Case and script stay."""
+
+    def strip(marked: pl.Series) -> pl.Series:
+        apart = marked.str.replace_all("´", "'", literal=True).str.normalize("NFKD")
+        return apart.str.replace_all(_ACCENTS, "$1").str.normalize("NFC").str.replace_many(_PLAIN)
+
+    return patch(values, values.str.contains(NOT_ASCII), strip)
+
+
+def to_latin(values: pl.Series) -> pl.Series:
+    """Any script in plain Latin letters. It loses differences, so it serves display, never codes."""
+    from anyascii import anyascii
+
+    return patch(values, values.str.contains(NOT_ASCII), lambda foreign: each(foreign, anyascii))
+
+
+def fold(values: pl.Series) -> pl.Series:
+    """Tidy, in upper case and without accents. Punctuation and script stay."""
+    return tidy(strip_accents(values)).str.to_uppercase()
+
+
+def key(values: pl.Series) -> pl.Series:
+    """Folded words of letters and digits: `O'Neil & Co.` becomes `ONEIL CO`. Null when nothing is left."""
+
+    def strip(odd: pl.Series) -> pl.Series:
+        spaced = fold(odd).str.replace_all(r"['`]", "").str.replace_all(r"[^\p{L}\p{N}\p{M}]+", " ")
+        return blank_to_null(spaced.str.strip_chars(" "))
+
+    return patch(values, ~values.str.contains(r"^[A-Za-z0-9]+(?: [A-Za-z0-9]+)*$"), strip).str.to_uppercase()
+
+
+def squeeze(values: pl.Series) -> pl.Series:
+    """The `key` without its spaces."""
+    return key(values).str.replace_all(" ", "", literal=True)
+
+
+def replace_words(values: pl.Series, replacements: Mapping[str, str]) -> pl.Series:
+    """Replaces whole words and phrases, the longest first, in single-spaced text. `""` drops the word."""
+    if not replacements:
+        return values
+    # With two spaces between words, each word has a space of its own on either side.
+    phrases = sorted(replacements, key=len, reverse=True)
+    spaced = " " + values.str.replace_all(" ", "  ", literal=True) + " "
+    replaced = spaced.str.replace_many(
+        [f" {phrase.replace(' ', '  ')} " for phrase in phrases],
+        [f" {replacements[phrase]} " for phrase in phrases],
+        leftmost=True,
+    )
+    return blank_to_null(replaced.str.replace_all(" {2,}", " ").str.strip_chars(" ")).alias(values.name)
+
+
+def joined(*parts: pl.Series, separator: str = " ") -> pl.Series:
+    """The parts that are present, side by side. Null when none is."""
+    return blank_to_null(pl.select(pl.concat_str(parts, separator=separator, ignore_nulls=True)).to_series())
