@@ -1,0 +1,29 @@
+"""The entry point. Commands import what they need when they run, so that `--help` answers at once."""
+
+import os
+import sys
+
+import typer
+
+from app.cli import run
+from qkb.errors import OnefoldError
+
+FAILED, INTERRUPTED = 1, 130
+
+app = typer.Typer(
+    help="Clean and match data. With no command, opens the studio.",
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(run.run)
+app.command()(run.check)
+
+
+def main() -> None:
+    try:
+        app()
+    except OnefoldError as error:
+        if os.environ.get("ONEFOLD_DEBUG"):
+            raise
+        print(error, file=sys.stderr)
+        sys.exit(FAILED)

@@ -1,0 +1,1 @@
+"""Engines: the implementations of the primitives that steps are written in."""

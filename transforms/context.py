@@ -1,0 +1,92 @@
+"""What a running step can ask for, and what it reports."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+import polars as pl
+
+from qkb.base import KnowledgeBase
+from transforms.effects import Effect, PutFile
+from transforms.table import ROW, Table, origin
+
+# check: on no rows, to learn the columns. preview: on real rows, with no effects. run: for real.
+Mode = Literal["check", "preview", "run"]
+
+
+class Engine(Protocol):
+    def table(self, batches: Iterable[pl.DataFrame]) -> Table:
+        """From at least one batch, all of one schema."""
+
+
+@dataclass
+class Report:
+    """What one step did."""
+
+    rows_in: list[int] = field(default_factory=list)
+    rows_out: dict[str, int] = field(default_factory=dict)
+    seconds: float = 0
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    # Plain JSON values for forms, jobs and reports. Under "settings": what could be pinned into the plan.
+    found: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Context:
+    name: str
+    number: int  # the step's place in the plan
+    mode: Mode
+    folder: Path
+    params: Mapping[str, str]
+    knowledge: KnowledgeBase
+    engine: Engine
+    input_names: list[str]
+    wanted_ports: Collection[str] | None  # None: all
+    scratch: Path  # the step's own folder, which lasts until its effects are committed
+    progress: Callable[[str, float | None], None]  # what it is doing, and the share done if known
+    report: Report = field(default_factory=Report)
+    effects: list[Effect] = field(default_factory=list)
+
+    def path(self, setting: str) -> Path:
+        return locate(self.folder, setting)
+
+    def wants(self, port: str) -> bool:
+        return self.wanted_ports is None or port in self.wanted_ports
+
+    def table(self, frame: pl.DataFrame) -> Table:
+        return self.engine.table([frame])
+
+    def source(self, batches: Iterable[pl.DataFrame]) -> Table:
+        """A table of rows that enter the plan at this step."""
+
+        def numbered() -> Iterable[pl.DataFrame]:
+            start = 0
+            for batch in batches:
+                rows = pl.int_range(start, start + batch.height, dtype=pl.Int64)
+                yield batch.with_columns(rows.alias(ROW), origin(self.number, rows))
+                start += batch.height
+
+        return self.engine.table(numbered())
+
+    def note(self, message: str) -> None:
+        self.report.notes.append(message)
+
+    def warn(self, message: str) -> None:
+        self.report.warnings.append(message)
+
+    def scratch_file(self, name: str) -> Path:
+        self.scratch.mkdir(parents=True, exist_ok=True)
+        return self.scratch / name
+
+    def stage(self, target: Path) -> Path:
+        """Where to write what will become `target` once the whole run has succeeded."""
+        staged = self.scratch_file(f"{len(self.effects)}-{target.name}")
+        self.effects.append(PutFile(staged=staged, target=target))
+        return staged
+
+
+def locate(folder: Path, setting: str) -> Path:
+    """The file that a plan in `folder` means by a path setting."""
+    return (folder / Path(setting).expanduser()).resolve()

@@ -1,0 +1,1 @@
+"""Steps that apply the knowledge base."""

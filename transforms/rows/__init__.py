@@ -1,0 +1,1 @@
+"""Steps that choose and order rows."""

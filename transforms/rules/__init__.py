@@ -1,0 +1,1 @@
+"""Steps that check values against rules and domains."""
