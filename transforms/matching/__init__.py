@@ -1,0 +1,1 @@
+"""The match engine: candidates, compare, decide, cluster."""
