@@ -7,7 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, StringConstraints, ValidationInfo
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    StringConstraints,
+    ValidationInfo,
+)
 from pydantic_core import CoreSchema, core_schema
 
 from qkb.definition import LOOSEST, STRICTEST
@@ -68,6 +76,8 @@ class Slider:
 
 Name = Annotated[str, StringConstraints(min_length=1)]
 Column = Annotated[Name, ColumnOf(0)]
+# One column may be written without the list around it.
+Columns = Annotated[list[Column], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 SecondColumn = Annotated[Name, ColumnOf(1)]
 AnyColumn = Annotated[Name, ColumnOf(None)]
 NewColumn = Annotated[Name, MakesColumn()]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from typing import Literal, Self
@@ -97,6 +98,9 @@ class Table(ABC):
         return self.map(lambda batch: batch.drop(columns))
 
     def rename(self, names: Mapping[str, str]) -> Table:
+        for name, count in Counter(names.get(column, column) for column in self.schema).items():
+            if count > 1:
+                raise OnefoldError(f'Two columns would be called "{name}". Rename or drop the other one too.')
         moved = {new: self.readings.get(old) for old, new in names.items()}
         return self.map(lambda batch: batch.rename(names)).with_readings(moved)
 
@@ -112,6 +116,12 @@ class Table(ABC):
         """About `rows` rows from all over the table, and the same ones on every run and engine."""
         stride = self.count() // rows
         return (self if stride < 2 else self.filter(_scattered(pl.col(ROW)) % stride == 0)).collect()
+
+    def refuse_existing(self, *new_columns: str) -> None:
+        """So that a new column never replaces data in silence."""
+        for name in new_columns:
+            if name in self.schema:
+                raise OnefoldError(f'There is a column "{name}" already. Choose another name for the new one.')
 
     def with_readings(self, readings: Mapping[str, Reading | None]) -> Self:
         """Pins readings. None unpins: for a column that a step has rewritten as another kind of text."""
@@ -137,10 +147,19 @@ class Table(ABC):
         if reading.unreadable:
             first = self.filter(holds_value(pl.col(column)) & value.is_null()).head(1).row(0, named=True)
             raise OnefoldError(
-                f'"{column}" holds {reading.kind}s, but {row_name(first[ORIGIN])} has "{first[column]}". '
+                f'"{column}" is read as {reading.kind}s, but {row_name(first[ORIGIN])} has "{first[column]}". '
                 "Correct the value, or set the column to be read as text in the step that reads it."
             )
         return value
+
+    def numbers(self, column: str) -> pl.Expr:
+        """Like `values`, for a column that must hold numbers."""
+        if self.schema[column].is_numeric():
+            return pl.col(column)
+        if self.schema[column] != pl.String:
+            raise OnefoldError(f'"{column}" does not hold numbers.')
+        decimal = self.readings.get(column, Reading()).decimal
+        return self.with_readings({column: Reading(kind="number", decimal=decimal)}).values(column)
 
     def typed(self, column: str) -> pl.Expr:
         """The column as numbers or dates if all of it converts without loss, else as it is."""
