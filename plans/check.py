@@ -34,14 +34,14 @@ def check(plan: Plan, folder: Path, overrides: Mapping[str, str] | None = None) 
         for name in plan.in_order():
             try:
                 with blamed_on(name):
-                    _check_step(runner, name, findings)
+                    check_step(runner, name, findings)
             except StepError as problem:
                 findings.problems.setdefault(problem.step, problem)
-        _check_files(runner, findings)
+        check_files(runner, findings)
     return findings
 
 
-def _check_step(runner: Runner, name: str, findings: Findings) -> None:
+def check_step(runner: Runner, name: str, findings: Findings) -> None:
     bypassed = runner.plan.nodes[name].bypass
     step = None if bypassed else runner.step(name)
     _check_wires(runner, name)
@@ -70,7 +70,7 @@ def _check_wires(runner: Runner, name: str) -> None:
             raise OnefoldError(f'"{source}" has no output{f" {port!r}" if port else ""}. {did_you_mean(port, ports)}')
 
 
-def _check_files(runner: Runner, findings: Findings) -> None:
+def check_files(runner: Runner, findings: Findings) -> None:
     """No step may replace a file that another reads or writes."""
     files = [
         (name, role, locate(runner.folder, value))

@@ -64,6 +64,7 @@ class Runner:
     overrides: Mapping[str, str] = field(default_factory=dict)  # of the plan's parameters
     engine: Engine = field(default_factory=LocalEngine)
     progress: Progress = lambda step, doing, share: None
+    most_rows: int | None = None
 
     @cached_property
     def params(self) -> dict[str, str]:
@@ -133,6 +134,7 @@ class Runner:
             wanted_ports=ports,
             scratch=self.scratch / str(number),
             progress=partial(self.progress, name),
+            most_rows=self.most_rows,
         )
 
     def _tables(self, context: Context, inputs: Sequence[Table]) -> dict[str, Table]:

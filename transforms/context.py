@@ -46,6 +46,7 @@ class Context:
     wanted_ports: Collection[str] | None  # None: all
     scratch: Path  # the step's own folder, which lasts until its effects are committed
     progress: Callable[[str, float | None], None]  # what it is doing, and the share done if known
+    most_rows: int | None = None  # for a first look: a reader stops after about this many
     report: Report = field(default_factory=Report)
     effects: list[Effect] = field(default_factory=list)
 

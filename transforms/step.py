@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from transforms.settings import Rewrite, Role, Settings, Source
@@ -62,6 +63,10 @@ class Step(Settings):
     def starting_settings(cls, samples: Sequence[pl.DataFrame], knowledge: KnowledgeBase) -> dict[str, Any]:
         """Settings for a step that was just added, from a sample of each input."""
         return {}
+
+    def further_files(self, folder: Path) -> list[Path]:
+        """Files that it reads beyond those that its settings name, so that a preview knows when it is stale."""
+        return []
 
     def rewritten(self, rewrite: Rewrite) -> Self:
         """The same step, with every column, file and piece of code passed through `rewrite`."""

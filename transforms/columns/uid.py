@@ -22,9 +22,26 @@ class UniqueIdentifier(Step):
     keywords = "id key number sequence uuid guid hash surrogate record id"
 
     into: NewColumn = Field(default="UID", title="New column", description="The name of the id column.")
-    kind: Literal["sequence", "uuid", "hash"] = Field(default="sequence", title="Kind", description="Of id.")
-    start: int = Field(default=1, ge=0, le=10**18, title="Start at", description="The first number of a sequence.")
-    columns: Columns = Field(default=[], title="Hash of", description="The columns that a hash is made from.")
+    kind: Literal["sequence", "uuid", "hash"] = Field(
+        default="sequence",
+        title="Kind",
+        description="How the ids are made.",
+        json_schema_extra={"labels": {"uuid": "UUID", "hash": "Hash of columns"}},
+    )
+    start: int = Field(
+        default=1,
+        ge=0,
+        le=10**18,
+        title="Start at",
+        description="The first number of a sequence.",
+        json_schema_extra={"when": {"kind": ["sequence"]}},
+    )
+    columns: Columns = Field(
+        default=[],
+        title="Hash of",
+        description="The columns that a hash is made from.",
+        json_schema_extra={"when": {"kind": ["hash"]}},
+    )
     prefix: str = Field(default="", title="Prefix", description="Text to put before each id.")
 
     @model_validator(mode="after")

@@ -81,6 +81,15 @@ class Survive(Step):
         default=[], title="Prefer rows by", description="In order; each breaks the ties of the one before."
     )
     fields: dict[Column, Strategy] = Field(
+        json_schema_extra={
+            "labels": {
+                "first": "First non-blank",
+                "master": "Preferred row's",
+                "min": "Lowest",
+                "max": "Highest",
+                "all": "All values",
+            }
+        },
         default={},
         title="Fields",
         description="How a field's value is chosen, where the first non-blank is not wanted. Master keeps the most "
@@ -97,7 +106,12 @@ class Survive(Step):
         title="Keep all members",
         description="Keep every row, and flag the master record, which holds the surviving values.",
     )
-    flag: NewColumn = Field(default="is_master", title="Master flag", description="Added when all members are kept.")
+    flag: NewColumn = Field(
+        default="is_master",
+        title="Master flag",
+        description="The new column that marks it.",
+        json_schema_extra={"when": {"keep_members": [True]}},
+    )
 
     @model_validator(mode="after")
     def _one_way_per_field(self) -> Self:
