@@ -1,0 +1,157 @@
+"""The small parts that every window is made of. None of them takes users' text for markup."""
+
+import html
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.studio import theme
+from app.studio.icons import icon
+
+Act = Callable[[], object]
+Tone = Literal["info", "good", "warning", "bad"]
+Part = QWidget | QLayout | None  # None stretches
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
+
+
+def styled(widget: AnyWidget, role: str) -> AnyWidget:
+    """Gives it one of the roles in resources/style.qss."""
+    widget.setProperty("role", role)
+    if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+    return widget
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    return styled(made, role)
+
+
+def tip(text: str) -> str:
+    """For `setToolTip`, which would take text for markup."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def literal(text: str) -> str:
+    """For buttons, menus and tabs, which would take & for a shortcut."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, act: Act, role: str = "", icon_name: str = "") -> QPushButton:
+    made = styled(QPushButton(literal(text), autoDefault=False), role)
+    if icon_name:
+        made.setIcon(icon(icon_name, theme.colors().on_accent if role == "primary" else None))
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def tool_button(icon_name: str, name: str, act: Act) -> QToolButton:
+    """An icon alone. Its name is its tooltip, and what a screen reader says."""
+    made = QToolButton(icon=icon(icon_name), toolTip=tip(name), accessibleName=name)
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def frame(layout: QLayout, role: str = "") -> QFrame:
+    made = styled(QFrame(), role)
+    made.setLayout(layout)
+    return made
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+class Notice(QFrame):
+    """A message in place, with a button for each way out. Hidden until it has something to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._sign, self._buttons = QLabel(), row(spacing=6)
+        line = row(self._sign, self.message, self._buttons)
+        line.setContentsMargins(10, 6, 6, 6)
+        line.setStretchFactor(self.message, 1)
+        self.setLayout(line)
+        self.hide()
+
+    def say(self, text: str, tone: Tone = "info", *choices: tuple[str, Act], closable: bool = False) -> None:
+        scheme = theme.colors()
+        sign, color = {
+            "info": ("info", scheme.accent),
+            "good": ("check", scheme.good),
+            "warning": ("warning", scheme.warning),
+            "bad": ("error", scheme.bad),
+        }[tone]
+        self._sign.setPixmap(icon(sign, color).pixmap(16))
+        self.message.setText(text)
+        clear(self._buttons)
+        for choice, act in choices:
+            self._buttons.addWidget(button(choice, act))
+        if closable:
+            self._buttons.addWidget(tool_button("close", "Dismiss", self.hide))
+        styled(self, f"notice-{tone}").setVisible(bool(text))
+
+
+def ask(parent: QWidget | None, question: str, detail: str, *choices: str) -> str | None:
+    """The choice that was clicked, the first being the default; None for Cancel."""
+    box = _box(parent, question, detail)
+    buttons = {box.addButton(literal(choice), QMessageBox.ButtonRole.AcceptRole): choice for choice in choices}
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(next(iter(buttons)))
+    box.exec()
+    box.deleteLater()
+    return next((choice for made, choice in buttons.items() if made is box.clickedButton()), None)
+
+
+def tell(parent: QWidget | None, headline: str, detail: str) -> None:
+    box = _box(parent, headline, detail)
+    box.exec()
+    box.deleteLater()
+
+
+def _box(parent: QWidget | None, headline: str, detail: str) -> QMessageBox:
+    box = QMessageBox(parent, windowTitle="Onefold", textFormat=Qt.TextFormat.RichText)
+    box.setText(f'<p style="font-size: 15px; font-weight: 600">{html.escape(headline)}</p>{tip(detail)}')
+    return box
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout

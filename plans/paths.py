@@ -1,0 +1,83 @@
+"""Keeps a plan and its files together when either moves."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from plans.mentions import mentions, rewritten
+from plans.model import Plan
+from plans.steps import PARAMETER
+from transforms.context import locate
+from transforms.settings import File, Role
+
+
+def setting_for(path: Path, folder: Path) -> str:
+    """How a plan in `folder` names a file: from there if it is near, so that the two can move together."""
+    try:
+        near = Path(os.path.relpath(path, folder))
+    except ValueError:  # another drive
+        return path.as_posix()
+    return (near if near.parts.count("..") <= 1 else path).as_posix()
+
+
+def moved(plan: Plan, here: Path, there: Path) -> Plan:
+    """The plan for another folder, meaning the same files."""
+
+    def change(role: File, setting: str) -> str:
+        anchored = Path(setting).is_absolute() or setting.startswith("~")
+        return setting if anchored else setting_for(Path(os.path.normpath(here / setting)), there)
+
+    return plan if here == there else _with_files(plan, change)
+
+
+def missing(plan: Plan, name: str, folder: Path) -> list[Path]:
+    """The files that a step reads and that are not there."""
+    return [
+        path
+        for role, setting in mentions(plan.nodes[name])
+        if isinstance(role, File) and role.reads and not role.writes
+        if not _found(path := locate(folder, PARAMETER.sub(lambda used: str(plan.params.get(used[1])), setting)))
+    ]
+
+
+def relinked(plan: Plan, folder: Path, old: Path, new: Path) -> Plan:
+    """Names `new` wherever `old` was named. Other lost files that moved along with it are found too."""
+
+    def change(role: File, setting: str) -> str:
+        path = locate(folder, setting)
+        if path == old:
+            return setting_for(new, folder)
+        if role.reads and not _found(path) and path.is_relative_to(old.parent):
+            beside = new.parent / path.relative_to(old.parent)
+            return setting_for(beside, folder) if _found(beside) else setting
+        return setting
+
+    return _with_files(plan, change)
+
+
+def _found(path: Path) -> bool:
+    return path.exists() or (path.parent.is_dir() and any(path.parent.glob(path.name)))
+
+
+def _with_files(plan: Plan, change: Callable[[File, str], str]) -> Plan:
+    """Where a parameter holds the file, or the folder that its name starts with, the parameter changes."""
+    params = dict(plan.params)
+
+    def rewrite(role: Role, setting: str) -> str:
+        if not isinstance(role, File):
+            return setting
+        start = PARAMETER.match(setting)
+        if not start or start[1] not in params:
+            return change(role, setting)
+        rest = setting[start.end() :]
+        whole = f"{plan.params[start[1]]}{rest}"
+        if (changed := change(role, whole)) == whole:
+            return setting
+        if not changed.endswith(rest):
+            return changed
+        params[start[1]] = changed.removesuffix(rest)
+        return setting
+
+    nodes = {name: rewritten(node, rewrite) for name, node in plan.nodes.items()}
+    return replace(plan, nodes=nodes, params=params)

@@ -1,0 +1,50 @@
+"""What a node looks like from outside, even when its settings are unfinished."""
+
+import pickle
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from plans.model import Plan, Wire
+from plans.steps import build
+from qkb.errors import OnefoldError
+from transforms.catalog import step_class, step_groups
+from transforms.step import OUT
+
+
+class Shape(NamedTuple):
+    title: str
+    caption: str  # empty while the settings are unfinished
+    inputs: tuple[str, ...]
+    more_inputs: bool
+    ports: tuple[str, ...]
+
+
+def shape(plan: Plan, name: str) -> Shape:
+    return _shape(pickle.dumps((plan.nodes[name], plan.params)))
+
+
+def with_port(plan: Plan, wire: Wire) -> Wire:
+    """A wire that names no port means the first."""
+    if wire.port or wire.step not in plan.nodes:
+        return wire
+    return Wire(wire.step, next(iter(shape(plan, wire.step).ports), OUT))
+
+
+def summary(step_type: str) -> str:
+    return (step_class(step_type).__doc__ or "").strip().partition("\n")[0]
+
+
+@lru_cache(maxsize=4096)
+def _shape(pickled: bytes) -> Shape:
+    node, params = pickle.loads(pickled)  # pickled only to be a key
+    if node.type not in step_groups():
+        return Shape(node.type, "", ("rows",) if node.inputs else (), True, (OUT,))
+    kind = step_class(node.type)
+    found = Shape(kind.title, "", kind.inputs, kind.more_inputs, (OUT,))
+    with suppress(OnefoldError):
+        step = build(node, params)
+        return found._replace(caption=step.caption(), ports=step.ports)
+    with suppress(AttributeError):  # its ports depend on a setting that is missing
+        return found._replace(ports=kind.model_construct().ports)
+    return found
