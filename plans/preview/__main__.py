@@ -1,0 +1,3 @@
+from plans.preview.child import serve
+
+serve()
