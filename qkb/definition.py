@@ -31,6 +31,8 @@ class Definition(ABC):
 
     title: ClassVar[str]
     parts: ClassVar[tuple[str, ...]] = ()
+    # What a code ignores from each sensitivity down, on top of what the higher ones ignore.
+    ignores: ClassVar[dict[int, str]] = {}
 
     def __init__(self, words: Words) -> None:
         self.words = words

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import polars as pl
 
+from qkb.text import first_reason, tidy
 from qkb.words import Words
 
 _WRAPPING = " \t\r\n\u00a0\u200b\u3000.,;:!?*#_-–—+=~/\\|'\"()[]<>{}"
@@ -25,3 +26,8 @@ def without_placeholders(
 ) -> pl.Series:
     """The values, with null for each blank and placeholder."""
     return values.set(is_placeholder(values, words, kind, real), None)
+
+
+def placeholder_problem(values: pl.Series, filled: pl.Series) -> pl.Series:
+    """The reason to give for each value that is not blank, and is null in `filled`."""
+    return first_reason((tidy(values).is_not_null() & filled.is_null(), "A placeholder, not a real value"))

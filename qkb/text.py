@@ -1,6 +1,6 @@
 """Folding text so that it can be compared. Each function answers a String series row for row."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import polars as pl
 
@@ -23,11 +23,30 @@ def patch(values: pl.Series, where: pl.Series, work: Callable[[pl.Series], pl.Se
     return values.clone().scatter(rows, work(values.gather(rows))) if len(rows) else values
 
 
+def patch_frame(
+    frame: pl.DataFrame, values: pl.Series, where: pl.Series, work: Callable[[pl.Series], Iterable[pl.Series]]
+) -> pl.DataFrame:
+    """Like `patch`, for a `frame` made from `values`: `work` gives all its columns for the chosen rows."""
+    rows = where.arg_true()
+    if not len(rows):
+        return frame
+    columns = zip(frame, work(values.gather(rows)), strict=True)
+    return pl.DataFrame([old.clone().scatter(rows, new) for old, new in columns])
+
+
 def each(values: pl.Series, work: Callable[[str], str | None]) -> pl.Series:
     """Calls Python once for each distinct value that is not null."""
     distinct = values.drop_nulls().unique()
     answers = pl.Series([work(value) for value in distinct.to_list()], dtype=pl.String)
     return values.replace_strict(distinct, answers, default=None, return_dtype=pl.String)
+
+
+def until_stable(values: pl.Series, write: Callable[[pl.Series], pl.Series], tries: int = 3) -> pl.Series:
+    """`write`, repeated until it changes nothing, so that its answer can be written again. Null if it never settles."""
+    if not tries:
+        return values.clear(len(values))
+    written = write(values)
+    return patch(written, written != values, lambda changed: until_stable(changed, write, tries - 1))
 
 
 def blank_to_null(values: pl.Series) -> pl.Series:
@@ -99,3 +118,52 @@ def replace_words(values: pl.Series, replacements: Mapping[str, str]) -> pl.Seri
 def joined(*parts: pl.Series, separator: str = " ") -> pl.Series:
     """The parts that are present, side by side. Null when none is."""
     return blank_to_null(pl.select(pl.concat_str(parts, separator=separator, ignore_nulls=True)).to_series())
+
+
+def either(where: pl.Series, then: pl.Series | str | None, otherwise: pl.Series | str | None = None) -> pl.Series:
+    """`then` where the test holds, else `otherwise`."""
+    return pl.select(pl.when(where).then(pl.lit(then, pl.String)).otherwise(pl.lit(otherwise, pl.String))).to_series()
+
+
+def first_reason(*reasons: tuple[pl.Series, str]) -> pl.Series:
+    """For each row, the words of the first test that holds. Null when none does."""
+    return pl.select(pl.coalesce(pl.when(test).then(pl.lit(reason)) for test, reason in reasons)).to_series()
+
+
+def best_score(*scores: tuple[pl.Series, float]) -> pl.Series:
+    """For each row, the score of the first test that holds. 0 when none does."""
+    return pl.select(pl.coalesce(*(pl.when(test).then(score) for test, score in scores), 0.0)).to_series()
+
+
+def keyed(entries: Iterable[str]) -> list[str]:
+    """A word list's entries in the form of `key`."""
+    return key(pl.Series(list(entries), dtype=pl.String)).fill_null("").to_list()
+
+
+def keyed_mapping(mapping: Mapping[str, str]) -> dict[str, str]:
+    """A word list's spellings and their leading entries, both in the form of `key`."""
+    return dict(zip(keyed(mapping), keyed(mapping.values()), strict=True))
+
+
+def has_word(values: pl.Series, wanted: Iterable[str]) -> pl.Series:
+    """Whether single-spaced text holds any of these whole words or phrases."""
+    return (" " + values + " ").str.contains_any([f" {word} " for word in wanted])
+
+
+def drop_words(values: pl.Series, unwanted: Iterable[str]) -> pl.Series:
+    """Single-spaced text without these words, unless they are all there is."""
+    return replace_words(values, dict.fromkeys(unwanted, "")).fill_null(values)
+
+
+def sort_words(values: pl.Series) -> pl.Series:
+    return values.str.split(" ").list.sort().list.join(" ")
+
+
+def close_up(keys: pl.Series) -> pl.Series:
+    """Without spaces, but for those that keep two numbers apart: 1 23 is not 12 3."""
+
+    def keep_gaps(numbers: pl.Series) -> pl.Series:
+        return numbers.str.replace_all(r"(\d) \b", "${1}\x01").str.replace_all(r"\x01(\D)", "$1")
+
+    marked = patch(keys, keys.str.contains(r"\d \d"), keep_gaps)
+    return marked.str.replace_many({" ": "", "\x01": " "})

@@ -1,0 +1,152 @@
+"""A column of names as one long column of words, each with the part that it plays."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+import polars as pl
+
+from qkb.casing import is_one_case, proper_case
+from qkb.names.grammar import Grammar, Is, Role, Word
+from qkb.names.lexicon import Lexicon
+from qkb.text import joined, key, patch, replace_words, squeeze, tidy
+
+FAMILY_ROLES = (Role.PARTICLE, Role.FAMILY)
+_GLUE = "\x01"
+# A capital inside these is the bearer's own choice, and so is the lack of one after Mac.
+_AS_CHOSEN = (
+    r"^(?:(?:Ma?c|D[aeiu]|L[aeo]|Van|Fitz|Jo|Mary|Ann|Lee|Lu|Ja|Ke|Ra|Sha|Ta|[dl]['’]|[ae]l-)\p{Lu}|Ma|Le|De|Di|La|Jo)"
+    r"\p{Ll}+$"
+)
+
+
+class Split:
+    """Whatever is done to a word is done once for each distinct word."""
+
+    def __init__(self, values: pl.Series, lexicon: Lexicon, grammar: Grammar) -> None:
+        self.lexicon = lexicon
+        self.values = tidy(values)
+        spaced = patch(self.values, self.values.str.contains(r"""[,;.&("]|\b[OoDd] """), self._spaced)
+        words = spaced.str.split(" ").alias("typed").to_frame().with_row_index("row").drop_nulls().explode("typed")
+        distinct = words.select(pl.col("typed").unique()).with_row_index("word")
+        self.typed = distinct["typed"].str.replace_all(_GLUE, " ", literal=True)
+        distinct = distinct.with_columns(kind=lexicon.kinds(self.typed))
+        words = words.join(distinct, on="typed", maintain_order="left").drop("typed")
+        self.words = words.with_columns(role=_roles(words, grammar))
+
+    def as_typed(self, *roles: Role) -> pl.Series:
+        return self._gather(roles, lambda words: self.typed.gather(words["word"]))
+
+    def family(self) -> pl.Series:
+        return joined(self.as_typed(Role.LATE_PARTICLE), self.as_typed(*FAMILY_ROLES))
+
+    def suffix(self) -> pl.Series:
+        return self.as_typed(Role.GENERATION, Role.CREDENTIAL, Role.REMARK).str.strip_chars(", ")
+
+    def nickname(self) -> pl.Series:
+        return self.as_typed(Role.NICKNAME, Role.ASIDE).str.strip_chars("\"'“”„‘’«»()[]")
+
+    def has(self, role: Role, kinds: Is) -> pl.Series:
+        """Whether each name has a word in this role that may be of one of these kinds."""
+        rows = self.words.filter(pl.col("role") == role.value, pl.col("kind") & kinds.value > 0)["row"]
+        return pl.int_range(len(self.values), dtype=rows.dtype, eager=True).is_in(rows.implode())
+
+    def cased(self, *roles: Role, separator: str = " ") -> pl.Series:
+        """In standard spelling and casing."""
+        return self._gather(roles, self._standard, separator)
+
+    def given_keys(self) -> tuple[pl.Series, pl.Series]:
+        """The given name and the middle names. A hyphen binds: Jean-Paul is not Jean. J.R. is J and R."""
+        bound = key(self.typed.str.replace_all("[-‐–]", "").replace(["&", "+"], "and"))
+        first, more = bound.str.splitn(" ", 2).struct.unnest()
+        given = self._gather((Role.GIVEN,), lambda words: first.gather(words["word"]), separator="")
+        spilt = self._gather((Role.GIVEN,), lambda words: more.gather(words["word"]))
+        return given, joined(spilt, self._gather((Role.MIDDLE,), lambda words: self._keys.gather(words["word"])))
+
+    def family_key(self) -> pl.Series:
+        """Particles are glued on, so that Van der Berg is Vanderberg. A hyphen is a space."""
+        late, family = (
+            self._gather(roles, lambda words: self._keys.gather(words["word"]))
+            for roles in ((Role.LATE_PARTICLE,), FAMILY_ROLES)
+        )
+        glued = {word: word + _GLUE for word in (*self.lexicon.particles, "O", "D")}
+
+        def glue(several: pl.Series) -> pl.Series:
+            return replace_words(several, glued).str.replace_all(f"{_GLUE} ?", "")
+
+        whole = joined(late, family)
+        return patch(whole, whole.str.contains(" ", literal=True), glue)
+
+    def affix_key(self, *roles: Role) -> pl.Series:
+        """Titles or suffixes by their standard forms, so that Junior is JR."""
+        return self._gather(roles, lambda words: squeeze(self._standard(words)))
+
+    @cached_property
+    def _keys(self) -> pl.Series:
+        return key(self.typed)
+
+    @cached_property
+    def _cased(self) -> pl.Series:
+        typed = self.typed
+        cased = proper_case(typed, self.lexicon.words, "name_casing")
+        cased = typed.zip_with(typed.str.contains(_AS_CHOSEN), cased)
+        initials = typed.str.contains(r"^(?i:[b-df-hj-mp-tv-xz][b-df-hj-np-tv-xz]|[aeo]j)$")
+        cased = patch(cased, initials, lambda letters: letters.str.to_uppercase())
+        return cased.replace({word.title(): word for word in ("and", "und", "et", "née", "geb.")})
+
+    def _standard(self, words: pl.DataFrame) -> pl.Series:
+        lists: Mapping[Role, Mapping[str, str]] = {
+            Role.TITLE: self.lexicon.titles,
+            Role.GENERATION: self.lexicon.generations,
+            Role.CREDENTIAL: self.lexicon.credentials,
+            Role.PARTICLE: self.lexicon.particles,
+            Role.LATE_PARTICLE: self.lexicon.particles,
+        }
+        text = self._cased.gather(words["word"])
+        for role, standard in lists.items():
+            places = (words["role"] == role).arg_true()
+            if len(places):
+                typed = self.typed.gather(words["word"].gather(places))
+                unlisted = text.gather(places) if role == Role.TITLE else typed
+                spelt = squeeze(typed).replace_strict(standard, default=None).fill_null(unlisted)
+                if role in (Role.PARTICLE, Role.LATE_PARTICLE):  # Van Dyke or van Dyke is the bearer's choice
+                    careful = ~is_one_case(self.values.gather(words["row"].gather(places)))
+                    spelt = typed.zip_with(careful & typed.str.contains(r"^.\p{Ll}*\.?$"), spelt)
+                text = text.scatter(places, spelt)
+        return text
+
+    def _gather(
+        self, roles: tuple[Role, ...], spell: Callable[[pl.DataFrame], pl.Series], separator: str = " "
+    ) -> pl.Series:
+        """For each name, its words in these roles."""
+        words = self.words.filter(pl.col("role").is_in([role.value for role in roles]))
+        found = pl.DataFrame({"row": words["row"], "text": spell(words)}).drop_nulls()
+        row = pl.col("row")
+        shared = (row == row.shift(1)).fill_null(False) | (row == row.shift(-1)).fill_null(False)
+        several = found.filter(shared).group_by("row", maintain_order=True).agg(pl.col("text").str.join(separator))
+        result = self.values.clear(len(self.values))
+        for part in (found.filter(~shared), several):
+            result = result.scatter(part["row"], part["text"]) if part.height else result
+        return result
+
+    def _spaced(self, names: pl.Series) -> pl.Series:
+        """One space between any two words, with a comma as a word."""
+        names = names.str.replace(r"^((?:\pL\.)+|(?i:mrs?|ms|dr|prof)\.)(\pL{3})", "$1 $2")
+        names = names.str.replace_many({",": " , ", ";": " , ", "(": " (", "&": " & "})
+        # O Brien is one name, but John O Smith has an initial.
+        apart = names.str.extract(r"(?i)(?:^| )([OD] \pL{3,})")
+        is_one = squeeze(apart).is_in(self.lexicon.known[Is.FAMILY].implode())
+        names = patch(names, is_one, lambda irish: irish.str.replace(r"(?i)(^| )([OD]) (\pL{3})", f"$1$2{_GLUE}$3"))
+        return names.str.replace_all(" {2,}", " ").str.strip_chars(" ")
+
+
+def _roles(words: pl.DataFrame, grammar: Grammar) -> pl.Series:
+    """Runs the grammar once for each shape: each sequence of kinds of word."""
+    shapes = words.group_by(pl.col("row").set_sorted(), maintain_order=True).agg("kind").select("kind")
+    distinct = shapes.unique()
+    roles = []
+    for shape in distinct["kind"].to_list():
+        name = [Word(kind) for kind in shape]
+        grammar(name)
+        roles.append([word.role.value for word in name])
+    distinct = distinct.with_columns(role=pl.Series(roles, dtype=pl.List(pl.UInt8)))
+    return shapes.join(distinct, on="kind", maintain_order="left")["role"].explode()
