@@ -32,7 +32,7 @@ class Locale(Settings):
     country_column: Column | None = Field(
         default=None,
         title="Country column",
-        description="Gives each row its own country. If blank, a column headed Country is used unless a country is set.",
+        description="Gives each row its own country. With neither setting, a column headed Country is used.",
     )
     date_order: DateOrder | None = Field(
         default=None, title="Date order", description="Needed only if the dates could be read either way round."

@@ -8,11 +8,11 @@ from qkb.readings import Reading
 from transforms.context import Context
 from transforms.quality._column_step import ColumnStep
 from transforms.quality._hints import Locale, fit
-from transforms.settings import NewColumn, Sensitivity
+from transforms.settings import NewColumn, Sensitivity, Settings
 from transforms.table import Table
 
 
-class _Code(ColumnStep):
+class _Code(Settings):
     sensitivity: Sensitivity = Field(
         default=DEFAULT_SENSITIVITY,
         title="Sensitivity",
@@ -23,7 +23,7 @@ class _Code(ColumnStep):
     )
 
 
-class Matchcode(Locale, _Code):
+class Matchcode(Locale, _Code, ColumnStep):
     """Gives values that mean the same one code, however they are spelt.
 
     Blanks and placeholders get no code.
