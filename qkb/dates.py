@@ -5,6 +5,7 @@ import datetime as dt
 import polars as pl
 
 from qkb.definition import DateOrder, per_distinct
+from qkb.text import patch
 
 _MONTHS = (
     "jan january januar januari janv janvier enero ene",
@@ -29,6 +30,13 @@ _TIME = (
 _PIECE = r"[0-9]{1,4}|\p{L}{3,10}"
 _GAP = r"(?:st|nd|rd|th|er)?(?:[-/.,]? (?:of |de )?|[-/.])"
 _DATE = rf"^(?:\p{{L}}{{3,10}},? )??(?<a>{_PIECE}){_GAP}(?<b>{_PIECE}){_GAP}(?<c>[0-9]{{1,4}}){_TIME}$"
+_ISO = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"
+# No month is 18, 19 or 20, so eight digits show at which end their year is.
+_GLUED = (
+    r"^([0-3][0-9])([0-3][0-9])((?:18|19|20)[0-9]{2})$",
+    r"^((?:1[6-9]|2[01])[0-9]{2})([0-9]{2})([0-9]{2})$",
+    r"^([0-9]{1,2})([A-Za-z]{3})([0-9]{4}|[0-9]{2})$",
+)
 
 
 def parse_dates(values: pl.Series, order: DateOrder | None, years_ahead: int = 20) -> pl.Series:
@@ -36,11 +44,32 @@ def parse_dates(values: pl.Series, order: DateOrder | None, years_ahead: int = 2
 
     A two-digit year is the latest that is at most `years_ahead` from now.
     """
-    return per_distinct(values, lambda distinct: _parse(distinct, order, dt.date.today().year + years_ahead))
+    latest_year = dt.date.today().year + years_ahead
+
+    def parse(distinct: pl.Series) -> pl.Series:
+        plain = distinct.str.contains(_ISO).fill_null(True)
+        dates = distinct.set(~plain, None).str.to_date("%Y-%m-%d", strict=False, cache=False).cast(pl.Datetime("us"))
+        others = (~plain).arg_true()
+        return dates.scatter(others, _parse(distinct.gather(others), order, latest_year)) if len(others) else dates
+
+    return per_distinct(values, parse)
+
+
+def with_separators(values: pl.Series) -> pl.Series:
+    """`20210704` as `2021-07-04`, `04072021` as `04-07-2021` and `04JUL2021` as `04-JUL-2021`."""
+
+    def separate(glued: pl.Series) -> pl.Series:
+        for layout in _GLUED:
+            glued = glued.str.replace(layout, "$1-$2-$3")
+        return glued
+
+    return patch(values, values.str.contains("|".join(_GLUED)), separate)
 
 
 def _parse(values: pl.Series, order: DateOrder | None, latest_year: int) -> pl.Series:
-    pieces = values.str.strip_chars().str.to_lowercase().str.extract_groups(_DATE).struct.unnest()
+    typed = with_separators(values.str.strip_chars()).str.to_lowercase()
+    typed = patch(typed, typed.str.contains(r"\s\s|[^ -~]"), _respaced)
+    pieces = typed.str.extract_groups(_DATE).struct.unnest()
     a, b, c = (pl.col(name).cast(pl.Int32, strict=False) for name in "abc")
     named_a, named_b = (pl.col(name).replace_strict(MONTH_NUMBERS, default=None) for name in "ab")
     long_a, long_c = (pl.col(name).str.len_bytes() == 4 for name in "ac")
@@ -55,6 +84,11 @@ def _parse(values: pl.Series, order: DateOrder | None, latest_year: int) -> pl.S
     day = pl.when(year_leads).then(c).when(month_leads).then(b).otherwise(a)
     date = pl.format("{}-{}-{}", year, month, day).str.to_datetime("%Y-%m-%d", strict=False, time_unit="us")
     return pieces.select(pl.when(~either_way.fill_null(False)).then(date + _time_of_day())).to_series()
+
+
+def _respaced(values: pl.Series) -> pl.Series:
+    """With single spaces, and with hyphens for the Chinese, Japanese and Korean words for year and month."""
+    return values.str.replace_all(r"\s+", " ").str.replace(r"[年년] ?([0-9]+)[月월] ?([0-9]+)[日일]", "-$1-$2")
 
 
 def _time_of_day() -> pl.Expr:

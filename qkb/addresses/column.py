@@ -1,0 +1,178 @@
+"""A column of addresses that has been taken apart, and the forms that can be made of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from qkb.addresses import forms
+from qkb.addresses.grammar import GAPS
+from qkb.addresses.lexicon import Lexicon
+from qkb.addresses.line import PARTS, Role
+from qkb.addresses.lists import first_of, only
+from qkb.addresses.tokens import Tokens
+from qkb.definition import Hints, per_distinct
+from qkb.definitions.city import City
+from qkb.definitions.country import Country
+from qkb.definitions.postcode import Postcode
+from qkb.definitions.region import Region
+from qkb.text import joined, patch, squeeze
+from qkb.words import Words
+
+# Where the postcode comes before the town.
+CONTINENTAL = ("AT", "BE", "CH", "CZ", "DE", "DK", "ES", "FI", "FR", "IT", "LI", "LU", "NL", "NO", "PL", "PT", "SE")
+_LOCALITY = (Role.CITY, Role.REGION, Role.POSTCODE, Role.COUNTRY)
+
+
+class Reader:
+    """Keeps the word lists between columns and batches."""
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+        self.city, self.region, self.postcode, self.country = (
+            City(words),
+            Region(words),
+            Postcode(words),
+            Country(words),
+        )
+        self._lexicons: dict[str | None, Lexicon] = {}
+
+    def read(self, values: pl.Series, country: str | None) -> "Addresses":
+        lexicon = self._lexicons.setdefault(country, Lexicon(self.words, self.region, country))
+        return Addresses(self, lexicon, Tokens(values, lexicon, country in CONTINENTAL))
+
+
+@dataclass
+class Addresses:
+    reader: Reader
+    lexicon: Lexicon
+    tokens: Tokens
+
+    @property
+    def text(self) -> pl.Series:
+        return self.tokens.text
+
+    @cached_property
+    def _locality(self) -> dict[Role, pl.Series]:
+        return {role: self._typed(role) for role in _LOCALITY}
+
+    @cached_property
+    def country(self) -> pl.Series:
+        """The ISO code that each address names, or that its region or postcode gives away."""
+        typed, hints = self._locality, Hints(self.lexicon.country)
+        named = _unless_absent(typed[Role.COUNTRY], lambda names: self.reader.country.standardize(names, hints))
+        by_region = _unless_absent(typed[Role.REGION], lambda regions: self.reader.region.countries(regions, hints))
+        open_postcodes = only(typed[Role.POSTCODE], named.is_null() & by_region.is_null())
+        by_postcode = _unless_absent(open_postcodes, lambda codes: per_distinct(codes, self.reader.postcode.countries))
+        australian = typed[Role.REGION].is_in(["WA", "NT", "wa", "nt"]) & (typed[Role.POSTCODE].str.len_bytes() == 4)
+        by_region = by_region.set(australian.fill_null(False), "AU")
+        return first_of(named, by_postcode, only(by_region, ~self._is_continental_region()))
+
+    def _is_continental_region(self) -> pl.Series:
+        """The MI of "20121 Milano MI" is not Michigan."""
+        follows_city = (self.tokens.role[1:] == Role.CITY) & (self.tokens.role[:-1] == Role.POSTCODE)
+        found = np.zeros(self.tokens.height, dtype=bool)
+        found[self.tokens.row[1:][follows_city & (self.tokens.row[1:] == self.tokens.row[:-1])]] = True
+        return pl.Series(found)
+
+    @cached_property
+    def _home(self) -> pl.Series:
+        return self.country.fill_null(self.lexicon.country) if self.lexicon.country else self.country
+
+    def typed_parts(self) -> pl.DataFrame:
+        return pl.DataFrame({part: self._typed(*roles) for part, roles in PARTS.items()})
+
+    def building_key(self) -> pl.Series:
+        return squeeze(self._typed(Role.BUILDING))
+
+    def match_fields(self) -> pl.DataFrame:
+        between = {"NUMBER": " ", "STREET_NAME": " ", "UNIT": " "}
+        field = {
+            name: self.tokens.part(spellings, between.get(name, ""))
+            for name, spellings in forms.matching(self.lexicon).items()
+        }
+        for name in ("NUMBER", "UNIT"):  # 7 A is 7A
+            spaced = field[name].str.contains(" ", literal=True)
+            field[name] = patch(field[name], spaced, lambda ids: ids.str.replace_all(r" ([A-Z]+)\b", "$1"))
+        if self._home.is_in(["AU", "NZ", "CA"]).any():
+            field["UNIT"], field["NUMBER"] = self._flats_in_numbers(field["UNIT"], field["NUMBER"])
+        reader = self.reader
+        for role, definition in zip(_LOCALITY, (reader.city, reader.region, reader.postcode), strict=False):
+            field[role.name] = self._by_country(role, lambda v, h, d=definition: d.match_fields(v, h).to_series())
+        return pl.DataFrame(field | {"COUNTRY": self.country})
+
+    def _flats_in_numbers(self, unit: pl.Series, number: pl.Series) -> tuple[pl.Series, pl.Series]:
+        """2/18 is flat 2 at number 18 in Australia, as 2-180 is in Canada."""
+        flat, house = (number.str.extract(r"^(\w+)[-/](\d+[A-Z]?(?:-\d+)?)$", group) for group in (1, 2))
+        slashed = self._home.is_in(["AU", "NZ"]) & number.str.contains("/", literal=True)
+        hyphened = (self._home == "CA") & (flat.str.len_bytes() != house.str.len_bytes())
+        both = (slashed | hyphened) & unit.is_null()
+        return first_of(only(flat, both), unit), first_of(only(house, both), number)
+
+    def standard(self) -> pl.Series:
+        """The words in the order typed, each in its standard form. Null where no address could be made out."""
+        tokens = self.tokens
+        whole = tokens.by_row(np.arange(len(tokens.role)), self._standard_words, "")
+        return only(self.text.zip_with(tokens.foreign, whole), tokens.readable | tokens.foreign)
+
+    def standard_parts(self) -> pl.DataFrame:
+        tokens = self.tokens
+        parts = {}
+        for part, roles in PARTS.items():
+            chosen = np.flatnonzero(np.isin(tokens.role, roles))
+            parts[part] = tokens.by_row(chosen, self._standard_words.gather(chosen), "").str.strip_chars_end(", ")
+        return pl.DataFrame(parts)
+
+    def faults(self) -> dict[str, pl.Series]:
+        typed, reader = self.typed_parts(), self.reader
+        checked = ~self.tokens.foreign
+        delivered = joined(typed["po_box"], typed["building"]).is_not_null()
+        postcode = self._by_country(Role.POSTCODE, reader.postcode.problem)
+        return {
+            "No street, post box or town can be made out": checked & ~self.tokens.readable,
+            "Has no street": checked & typed["street"].is_null() & ~delivered,
+            "Has no house number": checked & typed["number"].is_null() & typed["unit"].is_null() & ~delivered,
+            "Its postcode does not fit its country": postcode.is_not_null(),
+        }
+
+    @cached_property
+    def _standard_words(self) -> pl.Series:
+        """Each token in its standard form, with the gap that follows it."""
+        tokens, reader = self.tokens, self.reader
+        words = pl.repeat(None, len(tokens.role), dtype=pl.String, eager=True)
+        styles = self._home.replace_strict(forms.STYLES, default=None, return_dtype=pl.String).fill_null("")
+        for style in styles.unique():
+            spellings = forms.display(self.lexicon, style or None)
+            rows = (styles == style).to_numpy()
+            words.scatter(*tokens.spell({r: s for r, s in spellings.items() if r not in _LOCALITY}, rows))
+        # A town, region, postcode or country is standardized whole, and put in the place of its last word.
+        closes = np.append((tokens.role[1:] != tokens.role[:-1]) | (tokens.row[1:] != tokens.row[:-1]), True)
+        for role, definition in zip(
+            _LOCALITY, (reader.city, reader.region, reader.postcode, reader.country), strict=True
+        ):
+            last = np.flatnonzero(closes[: len(tokens.role)] & (tokens.role == role))
+            standard = first_of(self._by_country(role, definition.standardize), self._locality[role])
+            words.scatter(last, standard.gather(tokens.row[last]))
+        return words + pl.Series(GAPS).gather(tokens.gap)
+
+    def _typed(self, *roles: Role) -> pl.Series:
+        return self.tokens.part(dict.fromkeys(roles, forms.as_typed)).str.strip_suffix(",")
+
+    def _by_country(self, role: Role, work: Callable[[pl.Series, Hints], pl.Series]) -> pl.Series:
+        """`work` on one part of the locality, with each address's own country for a hint."""
+        values = self._locality[role]
+        if values.null_count() == len(values):
+            return values
+        if role in (Role.CITY, Role.COUNTRY):
+            return work(values, Hints())
+        done = values.clear(len(values))
+        for country in self._home.unique():
+            rows = (self._home.eq_missing(country) & values.is_not_null()).arg_true()
+            done.scatter(rows, work(values.gather(rows), Hints(country)))
+        return done
+
+
+def _unless_absent(values: pl.Series, work: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    return values if values.null_count() == len(values) else work(values)

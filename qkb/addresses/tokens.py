@@ -1,0 +1,137 @@
+"""A column of addresses, cut into words, with the role of each.
+
+A million addresses have few distinct words and far fewer distinct patterns of traits. So words are looked up once,
+the rules run once for each pattern, and everything that is done for each token is an array operation.
+"""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from qkb.addresses.grammar import MOST_WORDS, read_line
+from qkb.addresses.lexicon import Indices, Lexicon, Traits, bare
+from qkb.addresses.line import Role
+from qkb.text import patch, tidy
+
+# Writes distinct words in some form, given them as typed and bare. Null drops the word.
+Spelling = Callable[[pl.Series, pl.Series], pl.Series]
+
+_TIDY = r"^[!-+\--:<-{}~]+(?:,? [!-+\--:<-{}~]+)*$"
+_RUN_TOGETHER = r"[^ ]#|[A-Za-z]\.[0-9]|[0-9] ?- |[0-9] -|[0-9] /|[0-9]/ | - |(?i:\b(?:apt|ste|unit|box)[0-9]|(?:sse|str|weg|aat)[0-9])"
+_WEIGHTS = np.random.default_rng(0).integers(1 << 63, size=MOST_WORDS + 1, dtype=np.uint64) * np.uint64(2) + np.uint64(
+    1
+)
+
+
+class Tokens:
+    def __init__(self, values: pl.Series, lexicon: Lexicon, continental: bool) -> None:
+        self.height = len(values)
+        self.text = _regular(values)
+        split = self.text.str.split(" ")
+        sizes = split.list.len().fill_null(0).to_numpy().astype(np.intp)
+        tokens = split.drop_nulls().explode(empty_as_null=False)
+        self.typed, self.word = _numbered(tokens)
+        self.bare = bare(self.typed)
+        self.row = np.repeat(np.arange(self.height, dtype=np.uint32), sizes)
+        filled = np.flatnonzero(sizes)
+        sizes = sizes[filled]
+        starts = np.cumsum(sizes) - sizes
+        place = np.arange(len(tokens)) - np.repeat(starts, sizes)
+
+        traits = lexicon.of_words(self.typed, self.bare)[self.word]
+        lexicon.add_context(traits, self.bare, self.word, place == 0)
+        examples, pattern = _patterns(traits, starts, place)
+        layouts = [
+            read_line(traits[start : start + size].tolist(), continental)
+            for start, size in zip(starts[examples].tolist(), sizes[examples].tolist(), strict=True)
+        ]
+
+        self._in_layouts = np.repeat((np.cumsum(sizes[examples]) - sizes[examples])[pattern], sizes) + place
+        self._gaps = np.array([gap for layout in layouts for gap in layout.gaps], dtype=np.uint8)
+        self.role = np.array([role for layout in layouts for role in layout.roles], dtype=np.uint8)[self._in_layouts]
+        self._roles_found = {role for layout in layouts for role in layout.roles}
+        flags = np.zeros((self.height, 2), dtype=bool)
+        flags[filled] = np.array([(x.readable, x.foreign) for x in layouts], dtype=bool).reshape(-1, 2)[pattern]
+        self.readable, self.foreign = pl.Series(flags[:, 0]), pl.Series(flags[:, 1])
+
+    @property
+    def gap(self) -> NDArray[np.uint8]:
+        return self._gaps[self._in_layouts]
+
+    def spell(
+        self, spellings: Mapping[Role, Spelling], rows: NDArray[np.bool_] | None = None
+    ) -> tuple[Indices, pl.Series]:
+        """The tokens that have one of these roles, and each of them spelled as its role asks."""
+        wanted = np.zeros(len(Role), dtype=bool)
+        wanted[list(spellings)] = True
+        chosen = np.flatnonzero(wanted[self.role] if rows is None else wanted[self.role] & rows[self.row])
+        roles, words = self.role[chosen], self.word[chosen]
+        places = np.empty(len(chosen), dtype=np.uint32)
+        pool = pl.Series(dtype=pl.String)
+        for role in self._roles_found.intersection(spellings):
+            mine = roles == role
+            used = np.zeros(len(self.typed), dtype=bool)
+            used[words[mine]] = True
+            places[mine] = (np.cumsum(used) + (len(pool) - 1))[words[mine]]
+            mask = pl.Series(used)
+            pool.append(spellings[role](self.typed.filter(mask), self.bare.filter(mask)).alias(""))
+        return chosen, pool.rechunk().gather(places)
+
+    def part(self, spellings: Mapping[Role, Spelling], between: str = " ") -> pl.Series:
+        """For each value, its words that have one of these roles. Null where it has none."""
+        if self._roles_found.isdisjoint(spellings):
+            return pl.repeat(None, self.height, dtype=pl.String, eager=True)
+        return self.by_row(*self.spell(spellings), between)
+
+    def by_row(self, chosen: Indices, texts: pl.Series, between: str) -> pl.Series:
+        rows = self.row[chosen]
+        if texts.has_nulls():
+            rows, texts = rows[texts.is_not_null().to_numpy()], texts.drop_nulls()
+        counts = np.bincount(rows, minlength=self.height)
+        places = np.cumsum(counts) - 1
+        if len(several := np.flatnonzero(counts > 1)):
+            shared = pl.DataFrame({"row": rows, "text": texts}).filter(pl.Series(counts[rows] > 1)).set_sorted("row")
+            places[several] = len(texts) + np.arange(len(several))
+            joined = shared.group_by("row", maintain_order=True).agg("text")["text"].list.join(between)
+            texts = pl.concat([texts.alias("text"), joined], rechunk=True)
+        return texts.gather(pl.Series(places).set(pl.Series(counts == 0), None))
+
+
+def _regular(values: pl.Series) -> pl.Series:
+    """With one space between words, and a comma and a space between phrases."""
+
+    def respace(odd: pl.Series) -> pl.Series:
+        broken = tidy(odd.str.replace_all(r"[\r\n\t;|•·，、]", ","))
+        return tidy(broken.str.replace_all(r" ?,[ ,]*", ", ").str.strip_chars(", "))
+
+    def part(glued: pl.Series) -> pl.Series:
+        glued = glued.str.replace_all(r"([^ ])#", "$1 #")
+        glued = glued.str.replace_all(
+            r"(?i)(\p{L}{2}\.|\b(?:apt|ste|unit|box)|strasse|straße|str|weg|straat)([0-9])", "$1 $2"
+        )
+        glued = glued.str.replace_all(r"\b([0-9]{1,3}[A-Za-z]?) ?([-/]) ?([0-9]{1,4}\b)", "$1$2$3")
+        return glued.str.replace_all(r",? - ", ", ")
+
+    values = patch(values, ~values.str.contains(_TIDY), respace)
+    return patch(values, values.str.contains(_RUN_TOGETHER), part)
+
+
+def _numbered(tokens: pl.Series) -> tuple[pl.Series, Indices]:
+    """The distinct words, and each token's place among them."""
+    numbers = tokens.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy().astype(np.intp)
+    examples = np.zeros(numbers.max(initial=-1) + 1, dtype=np.uint32)
+    examples[numbers] = np.arange(len(numbers), dtype=np.uint32)
+    return tokens.gather(examples), numbers
+
+
+def _patterns(traits: Traits, starts: Indices, place: Indices) -> tuple[Indices, Indices]:
+    """One value for each distinct sequence of traits, and each value's place among those."""
+    if not len(starts):
+        return starts, starts
+    mixed = pl.Series(traits).hash().to_numpy() * _WEIGHTS[np.minimum(place, MOST_WORDS)]
+    hashes = pl.Series(np.add.reduceat(mixed, starts))
+    examples = hashes.arg_unique()
+    pattern = hashes.replace_strict(hashes.gather(examples), pl.int_range(len(examples), eager=True))
+    return examples.to_numpy().astype(np.intp), pattern.to_numpy()
