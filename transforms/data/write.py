@@ -1,26 +1,192 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Literal, Self
 
-from pydantic import Field
+import polars as pl
+from pydantic import Field, model_validator
 
+from qkb.errors import OnefoldError
 from transforms.context import Context
-from transforms.settings import OutputFile
-from transforms.step import Step
-from transforms.table import Table
+from transforms.data._place import (
+    ADVANCED,
+    SEPARATOR_NAMES,
+    Address,
+    Encoding,
+    PasswordVariable,
+    UsualSeparator,
+    database_at,
+    is_server,
+    short_name,
+)
+from transforms.formats import csv, json, parquet, xlsx
+from transforms.formats.csv_rows import Style
+from transforms.formats.kinds import format_to_write, suffix_of
+from transforms.settings import Columns, Name, OutputFile
+from transforms.step import Step, listed
+from transforms.table import HIDDEN, ORIGIN, Table, row_name
+
+_CELLS_PER_BATCH = 2_000_000
 
 
 class Write(Step):
-    """Writes the table to a file."""
+    """Writes the table to a file or a database."""
 
     title = "Write"
-    keywords = "output target save export csv"
+    keywords = "output target save export csv tsv excel xlsx parquet json database upsert merge insert"
+    more_inputs = True  # a workbook's further sheets
 
-    path: OutputFile = Field(title="File", description="The file to write.")
+    path: OutputFile | None = Field(
+        default=None,
+        title="File",
+        description="Its ending gives the format: .csv, .tsv, .xlsx, .parquet, .json or .jsonl; add .gz to pack text.",
+    )
+    url: Address = None
+    table: Name | None = Field(default=None, title="Table", description="The table to write, or schema.table.")
+    password_env: PasswordVariable = None
+    mode: Literal["create", "append", "replace", "upsert"] = Field(
+        default="create",
+        title="If the table exists",
+        description="A table that does not exist is created in any case.",
+        json_schema_extra={
+            "labels": {
+                "create": "Stop the run",
+                "append": "Add the rows",
+                "replace": "Replace its rows",
+                "upsert": "Update by key, add the rest",
+            }
+        },
+    )
+    keys: Columns = Field(
+        default=[],
+        title="Key",
+        description="The columns that identify a row, for an upsert.",
+        json_schema_extra={"when": {"mode": ["upsert"]}},
+    )
+    sheets: list[Name] = Field(
+        default=[],
+        title="Sheet names",
+        description="A workbook gets a sheet for each input. One without a name is called after its step.",
+    )
+    separator: UsualSeparator | None = Field(
+        default=None,
+        title="Separator",
+        description="If not set, a tab for .tsv and a comma otherwise.",
+        json_schema_extra={**ADVANCED, "labels": {**SEPARATOR_NAMES}, "placeholder": "By the file's ending"},
+    )
+    encoding: Encoding = Field(
+        default="utf-8",
+        title="Encoding",
+        description="For CSV. With utf-8-sig, Excel shows accents rightly on a double click.",
+        json_schema_extra=ADVANCED,
+    )
+    line_end: Literal["lf", "crlf"] = Field(
+        default="lf",
+        title="Line ends",
+        description="For CSV.",
+        json_schema_extra={**ADVANCED, "labels": {"lf": "Unix (LF)", "crlf": "Windows (CR LF)"}},
+    )
+    exact: bool = Field(
+        default=False,
+        title="Write formulas exactly",
+        description="Otherwise a CSV cell that a spreadsheet would execute gets a leading apostrophe.",
+        json_schema_extra=ADVANCED,
+    )
+
+    @model_validator(mode="after")
+    def _names_one_target(self) -> Self:
+        if bool(self.path) == bool(self.url):
+            raise ValueError("Choose a file (path) or a database (url)" + (", not both." if self.path else "."))
+        if self.url and not self.table:
+            raise ValueError('Fill in "Table".')
+        if self.path and self.mode in ("append", "upsert"):
+            raise ValueError(f"A file is always written whole: {self.mode} is for databases.")
+        if self.mode == "upsert" and not self.keys:
+            raise ValueError('Fill in "Key" (keys): an upsert must know which columns identify a row.')
+        return self
+
+    @property
+    def needs_trust(self) -> bool:
+        return is_server(self.url)
 
     def caption(self) -> str:
-        return f"Write {self.path}"
+        if self.path:
+            return f"Write {short_name(self.path)}"
+        verb = {"create": "Create", "append": "Add to", "replace": "Replace", "upsert": "Update"}[self.mode]
+        return f"{verb} {self.table} in {short_name(self.url or '')}"
 
     def run(self, context: Context, tables: Sequence[Table]) -> Table:
-        [table] = tables
-        if context.mode == "run":
-            table.collect().select(table.columns).write_csv(context.stage(context.path(self.path)))
+        table = tables[0]
+        found = format_to_write(self.path) if self.path else None
+        if len(tables) > 1 and found != "excel":
+            raise OnefoldError("Only a workbook takes several inputs, as sheets. To stack tables, add an Append step.")
+        if not all(each.columns for each in tables):
+            raise OnefoldError("There are no columns to write.")
+        sheets = xlsx.sheet_names(self.sheets, context.input_names) if found == "excel" else []
+        if context.mode != "run":
+            return table
+        if not self.path:
+            self._stage_for_database(context, table)
+            return table
+        staged = context.stage(context.path(self.path))
+        if found == "excel":
+            fitted = [xlsx.fitted(_typed(each)) for each in tables]
+            xlsx.write(staged, {name: _batches(each, context) for name, each in zip(sheets, fitted, strict=True)})
+        elif found == "parquet":
+            parquet.write(staged, _batches(_typed(table), context))
+        elif found != "csv":
+            json.write(staged, _batches(_typed(table), context), lines=found == "jsonl")
+        elif guarded := csv.write(staged, _batches(table, context), table.columns, self._style(), self.encoding):
+            context.report.found["guarded"] = guarded
+            context.warn(
+                f"{guarded:,} cell{'s' * (guarded > 1)} that a spreadsheet would execute got a leading apostrophe. "
+                'To write them as they are, set "Write formulas exactly" (exact).'
+            )
         return table
+
+    def _style(self) -> Style:
+        separator = self.separator or ("\t" if suffix_of(self.path or "") in (".tsv", ".tab") else ",")
+        return Style(separator, "\r\n" if self.line_end == "crlf" else "\n", guards_formulas=not self.exact)
+
+    def _stage_for_database(self, context: Context, table: Table) -> None:
+        from transforms.formats.database_write import TYPED, WriteTable
+
+        keys = self.keys if self.mode == "upsert" else []
+        if keys:
+            _check_keys(table, keys)
+        both = table.with_columns(**{TYPED + name: table.typed(name) for name in table.columns})
+        changed = [TYPED + name for name in table.columns if both.schema[TYPED + name] != table.schema[name]]
+        staged = context.scratch_file("rows.parquet")
+        parquet.write(staged, _batches(both, context, changed))
+        database = database_at(self.url or "", self.password_env, context.folder)
+        context.effects.append(
+            WriteTable(database=database, table=self.table, mode=self.mode, keys=keys, staged=staged)
+        )
+
+
+def _typed(table: Table) -> Table:
+    return table.with_columns(*(table.typed(name).alias(name) for name in table.columns))
+
+
+def _batches(table: Table, context: Context, also: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
+    """Small enough that turning one into bytes takes little memory. There is at least one."""
+    names, done, total = [*table.columns, *also], 0, max(table.count(), 1)
+    size = _CELLS_PER_BATCH // len(names) + 1
+    for batch in table.batches():
+        for start in range(0, max(batch.height, 1), size):
+            context.progress("Writing", (done + start) / total)
+            yield batch[names].slice(start, size)
+        done += batch.height
+
+
+def _check_keys(table: Table, keys: Sequence[str]) -> None:
+    parts = {f"{HIDDEN}key{place}": table.filled(key) for place, key in enumerate(keys)}
+    key = table.select(ORIGIN, **parts)
+    for origin in key.filter(pl.any_horizontal(pl.col(list(parts)).is_null())).head(1)[ORIGIN]:
+        raise OnefoldError(
+            f"The key ({listed(keys)}) is blank in {row_name(origin)}. Fill it in, or filter the row out."
+        )
+    repeats = key.per_group(list(parts), lambda batch: batch.filter(batch.select(list(parts)).is_duplicated()))
+    for origin, *values in repeats.head(1).iter_rows():
+        raise OnefoldError(
+            f'The key "{", ".join(map(str, values))}" of {row_name(origin)} is in several rows. '
+            "Keep one of them, with a Remove duplicates step."
+        )
