@@ -44,7 +44,7 @@ def check(plan: Plan, folder: Path, overrides: Mapping[str, str] | None = None) 
 def check_step(runner: Runner, name: str, findings: Findings) -> None:
     bypassed = runner.plan.nodes[name].bypass
     step = None if bypassed else runner.step(name)
-    _check_wires(runner, name)
+    check_wires(runner, name)
     inputs = [findings.tables.get(wire) for wire in runner.wires(name)]
     known = [table for table in inputs if table is not None]
     if len(known) == len(inputs) and (step is None or step.knows_columns):
@@ -53,7 +53,7 @@ def check_step(runner: Runner, name: str, findings: Findings) -> None:
         with_columns_found(step, [table.columns if table else None for table in inputs])
 
 
-def _check_wires(runner: Runner, name: str) -> None:
+def check_wires(runner: Runner, name: str) -> None:
     node = runner.plan.nodes[name]
     kind = None if node.bypass else step_class(node.type)
     wanted = kind.inputs if kind else ("rows",)

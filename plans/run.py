@@ -1,12 +1,13 @@
 """Replays a whole plan."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from plans.check import check
+from plans.engines.choice import engine_for
 from plans.model import Plan
-from plans.runner import Progress, Runner
+from plans.runner import Progress, Runner, whole_table_limit
 from plans.staging import commit, staging_folder
 from transforms.context import Report
 from transforms.effects import Effect
@@ -20,13 +21,19 @@ class Staged:
     effects: list[Effect] = field(default_factory=list)
 
 
-def stage(runner: Runner) -> Staged:
+def stage(runner: Runner, spark: str | None = None) -> Staged:
+    """On this machine, or on the Spark master at `spark`."""
     check(runner.plan, runner.folder, runner.overrides).raise_problems()
-    staged = Staged()
-    for name, outcome in runner.outcomes():
-        staged.reports[name] = outcome.report
-        staged.effects += outcome.effects
-        outcome.tables.clear()
+    for name, node in runner.plan.nodes.items() if spark else ():
+        if not node.bypass and runner.step(name).reach == "whole":
+            limit = f"{whole_table_limit() / 1e9:.1f} GB"
+            runner.progress(name, f"cannot be distributed, so it will run on this machine, on up to {limit}", None)
+    staged, meter = Staged(), _Meter(runner.progress)
+    with engine_for(runner, spark, meter.advanced) as engine:
+        for name, outcome in replace(runner, engine=engine, progress=meter.progress).outcomes():
+            staged.reports[name] = outcome.report
+            staged.effects += outcome.effects
+            outcome.tables.clear()
     return staged
 
 
@@ -35,9 +42,26 @@ def run(
     folder: Path,
     overrides: Mapping[str, str] | None = None,
     progress: Progress = lambda step, doing, share: None,
+    spark: str | None = None,
 ) -> dict[str, Report]:
     """Puts every output in place, or none."""
     with staging_folder() as scratch:
-        staged = stage(Runner(plan, folder, "run", scratch, overrides or {}, progress=progress))
+        staged = stage(Runner(plan, folder, "run", scratch, overrides or {}, progress=progress), spark)
         commit(staged.effects)
     return staged.reports
+
+
+@dataclass
+class _Meter:
+    """Shows the engine's passes over a large table as progress of whatever the step last said that it is doing."""
+
+    show: Progress
+    step: str = ""
+    doing: str = ""
+
+    def progress(self, step: str, doing: str, share: float | None) -> None:
+        self.step, self.doing = step, doing
+        self.show(step, doing, share)
+
+    def advanced(self, share: float) -> None:
+        self.show(self.step, self.doing, share)

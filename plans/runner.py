@@ -142,8 +142,26 @@ class Runner:
             ports = enumerate(self.ports(context.name))
             return {port: inputs[0].filter(pl.lit(False)) if place else inputs[0] for place, port in ports}
         step = with_columns_found(self.step(context.name), [table.columns for table in inputs])
+        if step.reach == "whole" and self.mode != "check":
+            _refuse_too_large(inputs)
         result = step.run(context, inputs)
         return {step.ports[0]: result} if isinstance(result, Table) else result
+
+
+def whole_table_limit() -> int:
+    """The bytes of table that one process can work on at once: it needs room for a few copies."""
+    import psutil
+
+    return psutil.virtual_memory().total // 4
+
+
+def _refuse_too_large(tables: Sequence[Table]) -> None:
+    size, limit = sum(table.weight() for table in tables), whole_table_limit()
+    if size > limit:
+        raise OnefoldError(
+            f"It needs its whole table in memory. That is {size / 1e9:.1f} GB, and this machine's limit is "
+            f"{limit / 1e9:.1f} GB. Give it fewer rows or columns, or work by group, which Spark can spread too."
+        )
 
 
 def _numbered(table: Table) -> Table:

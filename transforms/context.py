@@ -1,6 +1,6 @@
 """What a running step can ask for, and what it reports."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -13,11 +13,17 @@ from transforms.table import ROW, Table, origin
 
 # check: on no rows, to learn the columns. preview: on real rows, with no effects. run: for real.
 Mode = Literal["check", "preview", "run"]
+Piece = Callable[[], pl.DataFrame]
 
 
 class Engine(Protocol):
+    distributed: bool  # whether other processes do the work, and should read and write for themselves
+
     def table(self, batches: Iterable[pl.DataFrame]) -> Table:
         """From at least one batch, all of one schema."""
+
+    def read(self, pieces: Sequence[Piece], source: int) -> Table:
+        """From at least one piece, with the rows `numbered`."""
 
 
 @dataclass
@@ -61,15 +67,11 @@ class Context:
 
     def source(self, batches: Iterable[pl.DataFrame]) -> Table:
         """A table of rows that enter the plan at this step."""
+        return self.engine.table(numbered(batches, self.number))
 
-        def numbered() -> Iterable[pl.DataFrame]:
-            start = 0
-            for batch in batches:
-                rows = pl.int_range(start, start + batch.height, dtype=pl.Int64)
-                yield batch.with_columns(rows.alias(ROW), origin(self.number, rows))
-                start += batch.height
-
-        return self.engine.table(numbered())
+    def source_in_pieces(self, pieces: Sequence[Piece]) -> Table:
+        """Like `source`, for pieces that any process can read by itself."""
+        return self.engine.read(pieces, self.number)
 
     def note(self, message: str) -> None:
         self.report.notes.append(message)
@@ -86,6 +88,14 @@ class Context:
         staged = self.scratch_file(f"{len(self.effects)}-{target.name}")
         self.effects.append(PutFile(staged=staged, target=target))
         return staged
+
+
+def numbered(batches: Iterable[pl.DataFrame], source: int) -> Iterator[pl.DataFrame]:
+    start = 0
+    for batch in batches:
+        rows = pl.int_range(start, start + batch.height, dtype=pl.Int64)
+        yield batch.with_columns(rows.alias(ROW), origin(source, rows))
+        start += batch.height
 
 
 def locate(folder: Path, setting: str) -> Path:

@@ -48,10 +48,10 @@ class PutFile(Effect):
         try:
             with self._explained():
                 self.target.parent.mkdir(parents=True, exist_ok=True)
-                _duplicate(self.staged, new)
+                link_or_copy(self.staged, new)
                 old.unlink(missing_ok=True)
                 if self.target.exists():
-                    _duplicate(self.target, old)
+                    link_or_copy(self.target, old)
                     shutil.copymode(self.target, new)
             yield commit
         except BaseException:
@@ -74,7 +74,7 @@ class PutFile(Effect):
             raise OnefoldError(f"Cannot write {self.target}: {error.strerror}.{hint}") from error
 
 
-def _duplicate(source: Path, copy: Path) -> None:
+def link_or_copy(source: Path, copy: Path) -> None:
     copy.unlink(missing_ok=True)
     try:
         os.link(source, copy)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from typing import Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 import polars as pl
 
@@ -22,6 +22,8 @@ ORIGIN = f"{HIDDEN}origin"
 ROWS_PER_SOURCE = 1 << 40
 
 Work = Callable[[pl.DataFrame], pl.DataFrame]
+Reshape = Callable[[Any], Any]  # light work that suits an eager frame and a lazy one alike
+Result = TypeVar("Result")
 JoinKind = Literal["inner", "left", "full", "semi", "anti", "cross"]
 
 
@@ -67,6 +69,10 @@ class Table(ABC):
     def count(self) -> int: ...
 
     @abstractmethod
+    def weight(self) -> int:
+        """About how many bytes it would take in memory."""
+
+    @abstractmethod
     def batches(self) -> Iterator[pl.DataFrame]:
         """The rows in the table's order, a batch at a time, in this process. There is at least one batch."""
 
@@ -83,34 +89,42 @@ class Table(ABC):
         """All rows in this process: for small results, and for steps whose reach is the whole table."""
         return pl.concat(self.batches())
 
+    def each_batch(self, work: Callable[[pl.DataFrame], Result]) -> Iterable[Result]:
+        """What `work` makes of each of `batches`, done where the rows are."""
+        return map(work, self.batches())
+
+    def reshaped(self, reshape: Reshape) -> Table:
+        """Like `map`, but an engine may put it off, merge it with other work, or do it twice."""
+        return self.map(reshape)
+
     def with_columns(self, *columns: pl.Expr, **named: pl.Expr) -> Table:
         """Row-by-row expressions only."""
-        return self.map(lambda batch: batch.with_columns(*columns, **named))
+        return self.reshaped(lambda batch: batch.with_columns(*columns, **named))
 
     def select(self, *columns: pl.Expr | str, **named: pl.Expr) -> Table:
         """Row-by-row expressions only. Hidden columns go too, unless named."""
-        return self.map(lambda batch: batch.select(*columns, **named))
+        return self.reshaped(lambda batch: batch.select(*columns, **named))
 
     def filter(self, keep: pl.Expr) -> Table:
-        return self.map(lambda batch: batch.filter(keep))
+        return self.reshaped(lambda batch: batch.filter(keep))
 
     def drop(self, *columns: str) -> Table:
-        return self.map(lambda batch: batch.drop(columns))
+        return self.reshaped(lambda batch: batch.drop(columns))
 
     def rename(self, names: Mapping[str, str]) -> Table:
         for name, count in Counter(names.get(column, column) for column in self.schema).items():
             if count > 1:
                 raise OnefoldError(f'Two columns would be called "{name}". Rename or drop the other one too.')
         moved = {new: self.readings.get(old) for old, new in names.items()}
-        return self.map(lambda batch: batch.rename(names)).with_readings(moved)
+        return self.reshaped(lambda batch: batch.rename(names)).with_readings(moved)
 
     def totals(self, sums: Mapping[str, pl.Expr]) -> dict[str, int]:
         """Each row-by-row expression, summed over the table."""
-        partial = self.map(lambda batch: batch.select(e.sum().cast(pl.Int64).alias(n) for n, e in sums.items()))
+        partial = self.select(*(each.sum().cast(pl.Int64).alias(name) for name, each in sums.items()))
         return partial.collect().sum().row(0, named=True) if sums else {}
 
     def head(self, rows: int) -> pl.DataFrame:
-        return self.map(lambda batch: batch.head(rows)).collect().head(rows)
+        return self.map(lambda batch: in_row_order(batch).head(rows)).collect().head(rows)
 
     def sample(self, rows: int) -> pl.DataFrame:
         """About `rows` rows from all over the table, and the same ones on every run and engine."""
@@ -128,6 +142,12 @@ class Table(ABC):
         table = copy(self)
         table.readings = {name: reading for name, reading in {**self.readings, **readings}.items() if reading}
         return table
+
+    def inheriting(self, *inputs: Table) -> Self:
+        """With the readings that its columns had in `inputs`, the first of which wins."""
+        readings = {name: reading for table in reversed(inputs) for name, reading in table.readings.items()}
+        self.readings = {name: reading for name, reading in readings.items() if name in self.schema}
+        return self
 
     def reading(self, column: str) -> Settled:
         """How the column is read: what is pinned, and the rest settled from all its values."""
@@ -172,6 +192,16 @@ class Table(ABC):
         """The column as it is, with null for blanks."""
         value = pl.col(column)
         return pl.when(~is_blank(value)).then(value) if self.schema[column] == pl.String else value
+
+
+def in_row_order(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame if ROW not in frame.columns or frame[ROW].is_sorted() else frame.sort(ROW, maintain_order=True)
+
+
+def joined(left: pl.DataFrame, right: pl.DataFrame, on: Sequence[str], how: JoinKind) -> pl.DataFrame:
+    if how == "cross":
+        return left.join(right, how=how, maintain_order="left_right")
+    return left.join(right, on=on, how=how, coalesce=True, maintain_order="left")
 
 
 def origin(source: int, row: pl.Expr) -> pl.Expr:

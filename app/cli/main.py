@@ -8,7 +8,7 @@ import typer
 from app.cli import run
 from qkb.errors import OnefoldError
 
-FAILED, INTERRUPTED = 1, 130
+FAILED = 1
 
 app = typer.Typer(
     help="Clean and match data. With no command, opens the studio.",

@@ -14,6 +14,15 @@ if TYPE_CHECKING:
 
 @contextmanager
 def progress_shown() -> Iterator[Progress]:
+    """For work that takes a while, and that Ctrl+C should stop at once."""
+    from app.cli.interrupt import stopping_promptly
+
+    with stopping_promptly(), _display() as progress:
+        yield progress
+
+
+@contextmanager
+def _display() -> Iterator[Progress]:
     """A live bar on a terminal; in a log, a line for each stage."""
     if not sys.stderr.isatty():
         said = set()
