@@ -44,6 +44,15 @@ def connect(plan: Plan, source: Wire, target: str, place: int = 0) -> Plan:
     return _with_inputs(plan, target, inputs)
 
 
+def free_input(plan: Plan, name: str, chosen: int | None = None) -> int:
+    """Where a new wire goes: the chosen input, else the first free one. An input that takes many gets one more."""
+    outside, wires = shape(plan, name), plan.nodes[name].inputs
+    last = len(outside.inputs) - 1
+    if chosen is None:
+        chosen = next((place for place in range(last) if place >= len(wires) or not wires[place].step), last)
+    return max(len(wires), last) if outside.more_inputs and chosen == last else chosen
+
+
 def disconnect(plan: Plan, inputs: Collection[tuple[str, int]]) -> Plan:
     """Takes the wires off these steps' inputs, given by place."""
     for target in {target for target, _ in inputs}:

@@ -10,8 +10,8 @@ from plans import edits
 from plans.model import Plan
 from plans.shape import shape, with_port
 
-WIDTH, HEIGHT = 168, 84
-ACROSS, DOWN = 232, 132  # from one card to the next
+WIDTH, HEIGHT, PORT_LINE = 168, 80, 18
+ACROSS, DOWN = 232, 120  # from one card to the next
 _LONGEST_LINE = 5
 
 Point = tuple[float, float]
@@ -68,13 +68,14 @@ def free_place(plan: Plan, near: Point, ignoring: str = "") -> Point:
     return x, y
 
 
-def height(ports: int) -> int:
-    """Of a card with that many ports on one side."""
-    return max(HEIGHT, 24 * (ports + 1))
+def height(inputs: int, outputs: int) -> int:
+    """Of a card. Where a side has several ports, each has a line for its label."""
+    lines = max(inputs, outputs)
+    return HEIGHT + PORT_LINE * lines * (lines > 1)
 
 
 def _height(plan: Plan, name: str) -> int:
-    return height(max(len(shape(plan, name).ports), len(plan.nodes[name].inputs)))
+    return height(len(shape(plan, name).inputs), len(shape(plan, name).ports))
 
 
 def _beside_input(plan: Plan, name: str) -> Point:

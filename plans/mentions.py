@@ -43,7 +43,7 @@ def with_texts(settings: Mapping[str, Any], change: Callable[[int, str], str]) -
 
 @lru_cache(maxsize=4096)
 def _marked(pickled: bytes) -> dict[int, tuple[Role, str]]:
-    """A column may be called "name", as a definition is. So each likely text is altered in turn, to see who reads it."""
+    """A column may be called "name", as a definition is. So each likely text is altered, to see who reads it."""
     step_type, settings = pickle.loads(pickled)  # pickled only to be a key
     if step_type not in step_groups():
         return {}

@@ -22,7 +22,7 @@ from plans.home import home
 from plans.preview.changes import PLACE_BEFORE, changed, places_before
 from qkb.readings import Reading
 from transforms.context import Report
-from transforms.effects import _duplicate as link_or_copy
+from transforms.effects import link_or_copy
 from transforms.table import Table, visible
 
 MOST_BYTES = 4 << 30

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
-from plans.check import Findings, check_files, check_step
-from plans.check import _check_wires as check_wires
+from plans.check import Findings, check_files, check_step, check_wires
 from plans.model import Plan, Wire
 from plans.preview.cache import Cache, Preview
 from plans.preview.child import failure

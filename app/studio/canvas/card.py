@@ -1,0 +1,194 @@
+"""A step on the canvas."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTextLayout, QTextOption
+from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
+
+from app.studio import theme
+from app.studio.canvas.status import WORDS, paint_status
+from app.studio.icons import paint_icon, paint_step_icon
+from plans.layout import ACROSS, HEIGHT, PORT_LINE, WIDTH, height
+
+_GAP = ACROSS - WIDTH
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter
+_LEGIBLE = 0.35  # the zoom below which small text is not worth drawing
+
+
+@dataclass(frozen=True)
+class Face:
+    """All that a card shows. It is painted again only when this changes."""
+
+    name: str
+    type: str = ""
+    title: str = ""
+    caption: str = ""
+    inputs: tuple[str, ...] = ()
+    ports: tuple[str, ...] = ()
+    wired: frozenset[str] = frozenset()  # the ports that something reads
+    bypassed: bool = False
+    status: str = "waiting"
+    remark: str = ""  # a problem, a warning, or what it is doing
+    share: float | None = None
+    rows: tuple[int | None, ...] = ()
+    selected: bool = False
+    viewed: str = ""  # the port whose data is shown
+    answer: str = ""  # to a wire in the hand: "accepts" or "refuses"
+
+    def in_words(self) -> str:
+        counts = [f"{count:,} rows" for count in self.rows[:1] if count is not None]
+        state = ["Bypassed" if self.bypassed else WORDS[self.status], *counts]
+        return "\n".join(filter(None, (f"{self.name} ({self.title})", self.caption, ", ".join(state), self.remark)))
+
+
+class Card(QGraphicsRectItem):
+    def __init__(self, face: Face) -> None:
+        super().__init__()
+        self.face = Face("")
+        self.setZValue(2)
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
+        self.show_as(**vars(face))
+
+    def show_as(self, **changes: Any) -> None:
+        if any(getattr(self.face, key) != value for key, value in changes.items()):
+            self.face = replace(self.face, **changes)
+            self.body = QRectF(0, 0, WIDTH, height(len(self.face.inputs), len(self.face.ports)))
+            self.setRect(self.body.adjusted(-9, -6, _GAP + 24, 8))
+            self.update()
+
+    def box(self) -> QRectF:
+        return self.body.translated(self.pos())
+
+    def input_at(self, place: int) -> QPointF:
+        """Any further wires go to the last input."""
+        count = len(self.face.inputs)
+        return self.pos() + QPointF(0, _port_level(min(place, count - 1), count))
+
+    def output_at(self, port: str) -> QPointF:
+        ports = self.face.ports
+        return self.pos() + QPointF(WIDTH, _port_level(ports.index(port) if port in ports else 0, len(ports)))
+
+    def plus_at(self) -> QPointF | None:
+        """The button that adds the next step, on a selected card that nothing reads yet."""
+        face = self.face
+        if not face.selected or not face.viewed or face.viewed in face.wired or face.type == "write":
+            return None
+        return self.output_at(face.viewed) + QPointF(_GAP + 10, 0)
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        legible = option.levelOfDetailFromTransform(painter.worldTransform()) > _LEGIBLE
+        painter.setOpacity(0.35 if self.face.answer == "refuses" else 1)
+        self._paint_body(painter)
+        self._paint_ports(painter, legible)
+        if self.face.bypassed:
+            painter.setOpacity(painter.opacity() / 2)
+        paint_step_icon(painter, self.face.type, QRectF(10, 9, 28, 28))
+        paint_status(painter, "bypassed" if self.face.bypassed else self.face.status, QRectF(WIDTH - 23, 9, 14, 14))
+        if legible:
+            self._paint_words(painter)
+
+    def _paint_body(self, painter: QPainter) -> None:
+        face, colors = self.face, theme.colors()
+        lit = face.selected or face.answer == "accepts"
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.faded(colors.accent, 0.18) if lit else QColor(0, 0, 0, 14))
+        spread = (-4, -4, 4, 4) if lit else (-1, 0, 1, 2.5)
+        painter.drawRoundedRect(self.body.adjusted(*spread), 12, 12)
+        edge = colors.accent if lit else colors.bad if face.status == "problem" else colors.outline
+        painter.setPen(QPen(edge, 1.5 if lit else 1, Qt.PenStyle.DashLine if face.bypassed else Qt.PenStyle.SolidLine))
+        painter.setBrush(colors.canvas if face.bypassed else colors.surface)
+        painter.drawRoundedRect(self.body, 9, 9)
+        if face.status == "working" and face.share:
+            painter.fillRect(QRectF(9, self.body.bottom() - 3, (WIDTH - 18) * face.share, 2), colors.accent)
+
+    def _paint_words(self, painter: QPainter) -> None:
+        face, colors = self.face, theme.colors()
+        _write(painter, face.name, QRectF(46, 7, WIDTH - 72, 17), theme.font(13, bold=True), colors.text)
+        _write(painter, face.title, QRectF(46, 23, WIDTH - 52, 15), theme.font(11), colors.muted)
+        urgent = face.status in ("problem", "untrusted", "working") and face.remark
+        ink = {"problem": colors.bad, "untrusted": colors.warning}.get(face.status, colors.text)
+        font = theme.font(11)
+        for line, text in enumerate(_two_lines(face.remark if urgent else face.caption, font, WIDTH - 20)):
+            _write(painter, text, QRectF(10, 43 + 14 * line, WIDTH - 19, 14), font, ink)
+
+    def _paint_ports(self, painter: QPainter, legible: bool) -> None:
+        face, colors, font = self.face, theme.colors(), theme.font(11)
+        half = WIDTH / 2 if min(len(face.inputs), len(face.ports)) > 1 else WIDTH - 12
+        for place, label in enumerate(face.inputs):
+            at = self.input_at(place) - self.pos()
+            _paint_port(painter, at, colors.accent if face.answer == "accepts" else colors.faint, filled=False)
+            if legible and len(face.inputs) > 1:
+                _write(painter, _label(label), QRectF(11, at.y() - 8, half - 13, 16), font, colors.muted)
+        for port, rows in zip(face.ports, (*face.rows, *[None] * len(face.ports)), strict=False):
+            at = self.output_at(port) - self.pos()
+            viewed = port == face.viewed
+            if plus := viewed and self.plus_at():
+                _paint_plus(painter, at, plus - self.pos())
+            _paint_port(painter, at, colors.accent if viewed else colors.faint, filled=viewed or port in face.wired)
+            if legible and len(face.ports) > 1:
+                box = QRectF(WIDTH - half + 2, at.y() - 8, half - 13, 16)
+                _write(painter, _label(port), box, font, colors.accent if viewed else colors.muted, right=True)
+            if legible and rows is not None:
+                _paint_count(painter, at, rows, viewed)
+
+
+def _port_level(place: int, count: int) -> float:
+    return HEIGHT / 2 if count <= 1 else HEIGHT - 6 + PORT_LINE * (place + 0.5)
+
+
+def _label(port: str) -> str:
+    return "Rows" if port == "out" else (port[:1].upper() + port[1:]).replace("_", " ")
+
+
+def _paint_port(painter: QPainter, at: QPointF, color: QColor, filled: bool) -> None:
+    painter.setPen(QPen(color, 1.5))
+    painter.setBrush(color if filled else theme.colors().surface)
+    painter.drawEllipse(at, 4.5, 4.5)
+
+
+def _paint_plus(painter: QPainter, port: QPointF, at: QPointF) -> None:
+    colors = theme.colors()
+    painter.setPen(QPen(colors.accent, 1.2, Qt.PenStyle.DotLine))
+    painter.drawLine(port, at)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colors.accent)
+    painter.drawEllipse(at, 10, 10)
+    paint_icon(painter, "add", QRectF(at.x() - 8, at.y() - 8, 16, 16), colors.on_accent)
+
+
+def _paint_count(painter: QPainter, port: QPointF, rows: int, viewed: bool) -> None:
+    """On the wires where they leave the port, so that it is said once however many there are."""
+    colors, font = theme.colors(), theme.font(10, bold=True)
+    text = f"{rows:,}" if rows < 1_000_000 else f"{rows / 1e6:.{2 if rows < 1e8 else 0}f}M"
+    width = max(QFontMetricsF(font).horizontalAdvance(text) + 9, 20)
+    box = QRectF(port.x() + (_GAP - width) / 2 - 1, port.y() - 8, width, 16)
+    painter.setPen(QPen(colors.accent if viewed else colors.outline, 1))
+    painter.setBrush(colors.surface)
+    painter.drawRoundedRect(box, 8, 8)
+    painter.setFont(font)
+    painter.setPen(colors.accent if viewed else colors.muted)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _write(painter: QPainter, text: str, box: QRectF, font: QFont, ink: QColor, right: bool = False) -> None:
+    painter.setFont(font)
+    painter.setPen(ink)
+    short = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+    painter.drawText(box, _MIDDLE | (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft), short)
+
+
+def _two_lines(text: str, font: QFont, width: float) -> tuple[str, str]:
+    text = " ".join(text[:200].split())
+    lines = QTextLayout(text, font)
+    wrapping = QTextOption()
+    wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    lines.setTextOption(wrapping)
+    lines.beginLayout()
+    first = lines.createLine()
+    first.setLineWidth(width)
+    end = first.textLength()
+    lines.endLayout()
+    return text[:end].rstrip(), text[end:]

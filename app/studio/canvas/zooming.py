@@ -1,0 +1,125 @@
+"""An endless dotted sheet that pans and zooms."""
+
+from functools import cache
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QBrush, QNativeGestureEvent, QPainter, QPixmap, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
+
+from app.studio import theme
+
+_FARTHEST, _NEAREST = 0.1, 2.5
+_READABLE = 0.7  # the canvas zooms out by itself no farther than this
+_MARGIN = 22
+_ROOM = 4000  # to pan into, around the plan
+_DOTS = 24
+
+
+class ZoomingView(QGraphicsView):
+    zoomed = Signal()
+    resized = Signal()
+
+    def __init__(self, scene: QGraphicsScene) -> None:
+        super().__init__(scene)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
+        self._fitted = True  # until the user pans or zooms, the plan stays in view as the window is resized
+        self.reframe()
+
+    @property
+    def zoom(self) -> float:
+        return self.transform().m11()
+
+    def extent(self) -> QRectF:
+        raise NotImplementedError
+
+    def shown(self) -> QRectF:
+        return self.mapToScene(self.viewport().rect()).boundingRect()
+
+    def reframe(self) -> None:
+        self.setSceneRect(self.sceneRect() | (self.extent() | self.shown()).adjusted(-_ROOM, -_ROOM, _ROOM, _ROOM))
+
+    def pan(self, by: QPointF) -> None:
+        self._fitted = False
+        for bar, distance in ((self.horizontalScrollBar(), by.x()), (self.verticalScrollBar(), by.y())):
+            bar.setValue(bar.value() + round(distance * self.zoom))
+
+    def zoom_to(self, zoom: float, around: QPoint | None = None) -> None:
+        around = around or self.viewport().rect().center()
+        before = self.mapToScene(around)
+        zoom = min(max(zoom, _FARTHEST), _NEAREST)
+        self.setTransform(QTransform.fromScale(zoom, zoom))
+        self.reframe()
+        self.pan(before - self.mapToScene(around))
+        self.zoomed.emit()
+
+    def zoom_that_fits(self, box: QRectF) -> float:
+        room = self.viewport().size()
+        return min((room.width() - _MARGIN) / max(box.width(), 1), (room.height() - 2 * _MARGIN) / max(box.height(), 1))
+
+    def fit(self) -> None:
+        whole = self.extent()
+        self.zoom_to(min(self.zoom_that_fits(whole), 1))
+        self.centerOn(whole.center())
+        spare = self.shown().width() - whole.width()
+        self.pan(QPointF(max(spare / 2 - 2 * _MARGIN, 0), 0))  # a plan grows to the right
+        self._fitted = True
+
+    def fit_soon(self) -> None:
+        QTimer.singleShot(0, self, self.fit)
+
+    def reveal(self, box: QRectF) -> None:
+        if self.shown().contains(box):
+            return
+        if self._fitted and self.zoom_that_fits(self.extent()) >= _READABLE:
+            self.fit()
+        else:
+            self.ensureVisible(box, _MARGIN, _MARGIN)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._fitted:
+            self.fit()
+        self.resized.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_to(self.zoom * 1.0015 ** event.angleDelta().y(), event.position().toPoint())
+            return
+        turn = QPointF(event.pixelDelta()) if event.pixelDelta() else QPointF(event.angleDelta()) / 2
+        sideways = event.modifiers() & Qt.KeyboardModifier.ShiftModifier and not turn.x()
+        self.pan(-(QPointF(turn.y(), 0) if sideways else turn) / self.zoom)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom_to(self.zoom * (1 + event.value()), event.position().toPoint())
+            return True
+        return super().viewportEvent(event)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
+        spacing = round(_DOTS * self.zoom)
+        painter.save()
+        area = painter.transform().mapRect(rect).adjusted(-2, -2, 2, 2)
+        painter.resetTransform()
+        painter.setBrushOrigin(self.mapFromScene(0, 0))
+        dotted = _dotted(spacing, self.devicePixelRatioF(), theme.colors() is theme.DARK)
+        painter.fillRect(area, dotted if spacing >= _DOTS / 2 else QBrush(theme.colors().canvas))
+        painter.restore()
+
+
+@cache
+def _dotted(spacing: int, density: float, dark: bool) -> QBrush:
+    colors = theme.DARK if dark else theme.LIGHT
+    tile = QPixmap(round(spacing * density), round(spacing * density))
+    tile.setDevicePixelRatio(density)
+    tile.fill(colors.canvas)
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.faded(colors.outline, 0.8))
+        painter.drawEllipse(QPointF(1, 1), 0.9, 0.9)
+    return QBrush(tile)

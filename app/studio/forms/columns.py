@@ -1,0 +1,243 @@
+"""Column pickers."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+    QWidgetAction,
+)
+
+from app.studio import theme
+from app.studio.forms.editor import Editor, combo_box
+from app.studio.forms.host import Host, Place
+from app.studio.forms.spec import Spec
+from app.studio.icons import paint_icon
+from app.studio.widgets import button, column, frame, row, styled
+from plans.steps import MissingColumn, find_column
+
+_ROW_HEIGHT, _MOST_ROWS = 26, 10
+
+
+def is_missing(host: Host, name: str, known: Sequence[str] | None) -> bool:
+    try:
+        return bool(name) and known is not None and not find_column(host.filled_in(name), known)
+    except MissingColumn:
+        return True
+
+
+class ColumnEditor(Editor):
+    def __init__(self, spec: Spec, place: Place) -> None:
+        super().__init__(spec, place)
+        self.box = combo_box()
+        self.box.setPlaceholderText("Choose a column")
+        self.box.activated.connect(self._chosen)
+        self.box.editTextChanged.connect(lambda text: self.commit(text or None, gradual=True))
+        self.control(self.box)
+        self.setLayout(row(self.box))
+        self._known: list[str] | None = None
+        self._values: list[str | None] = []
+
+    def present(self, value: Any) -> None:
+        self._known = self._columns()
+        name = str(value or "")
+        self._values = [*([] if self.spec.required else [None]), *(self._known or [])]
+        if name and name not in self._values:
+            self._values.append(name)
+        with QSignalBlocker(self.box):
+            self.box.clear()
+            self.box.setEditable(self._known is None)  # with no columns to offer, the name can be typed
+            self.box.addItems([each or self.spec.extra.get("placeholder", "None") for each in self._values])
+            self.box.setCurrentIndex(self._values.index(name or None) if (name or None) in self._values else -1)
+            if line := self.box.lineEdit():
+                line.setText(name)
+                line.setPlaceholderText("A column's name")
+        styled(self.box, "bad" if is_missing(self.host, name, self._known) else "")
+
+    def refresh(self) -> None:
+        if self._columns() != self._known:
+            self.load(self.value)
+
+    def _columns(self) -> list[str] | None:
+        return self.host.columns(self.spec.column.input if self.spec.column else 0)
+
+    def _chosen(self, index: int) -> None:
+        if index < len(self._values):
+            styled(self.box, "bad" if is_missing(self.host, self._values[index] or "", self._known) else "")
+            self.commit(self._values[index])
+
+
+class ColumnPicker(QMenu):
+    """Ticks columns in a list that typing narrows. Enter ticks the first, or adds a name where none are known."""
+
+    def __init__(
+        self, anchor: QWidget, known: Sequence[str] | None, chosen: Sequence[str], changed: Callable[[list[str]], None]
+    ) -> None:
+        super().__init__(anchor)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._chosen, self._changed, self._open_ended = list(chosen), changed, known is None
+        self.search = QLineEdit(placeholderText="Type a name, then Enter" if known is None else "Search")
+        self.search.setAccessibleName("Search columns")
+        self.search.textChanged.connect(self._narrow)
+        self.search.installEventFilter(self)
+        self.list = styled(QListWidget(accessibleName="Columns", uniformItemSizes=True), "flat")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.installEventFilter(self)
+        self.list.itemClicked.connect(self._toggle)
+        for name in dict.fromkeys([*(known or ()), *chosen]):
+            self._add(name)
+        self.list.setFixedSize(250, _ROW_HEIGHT * min(max(self.list.count(), 3), 12) + 4)
+        both = row(button("All", lambda: self._tick(True), "link"), button("None", lambda: self._tick(False), "link"))
+        action = QWidgetAction(self)
+        action.setDefaultWidget(
+            frame(column(self.search, self.list, row(both, None, button("Done", self.close)), margin=4))
+        )
+        self.addAction(action)
+        self.popup(anchor.mapToGlobal(anchor.rect().bottomLeft()))
+        self.search.setFocus()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        enter, shown = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter), self._shown()
+        if watched is self.list and (enter or event.key() == Qt.Key.Key_Space) and self.list.currentItem():
+            self._toggle(self.list.currentItem())
+        elif watched is self.search and event.key() == Qt.Key.Key_Down and shown:
+            self.list.setCurrentItem(shown[0])
+            self.list.setFocus()
+        elif watched is self.search and enter:
+            self._enter(self.search.text(), shown)
+        else:
+            return False
+        return True
+
+    def _enter(self, typed: str, shown: list[QListWidgetItem]) -> None:
+        exact = [item for item in shown if item.text().casefold() == typed.casefold()]
+        if not typed:
+            self.close()
+        elif self._open_ended and not exact:
+            self._toggle(self._add(typed))
+        elif shown:
+            self._toggle((exact or shown)[0])
+        self.search.clear()
+
+    def _add(self, name: str) -> QListWidgetItem:
+        item = QListWidgetItem(name, self.list)
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)  # a click anywhere on it ticks it
+        item.setSizeHint(QSize(0, _ROW_HEIGHT))
+        item.setCheckState(Qt.CheckState.Checked if name in self._chosen else Qt.CheckState.Unchecked)
+        return item
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.list.item(place) for place in range(self.list.count())]
+
+    def _shown(self) -> list[QListWidgetItem]:
+        return [item for item in self._items() if not item.isHidden()]
+
+    def _narrow(self, text: str) -> None:
+        for item in self._items():
+            item.setHidden(text.casefold() not in item.text().casefold())
+
+    def _toggle(self, item: QListWidgetItem) -> None:
+        self._tick(item.text() not in self._chosen, [item])
+
+    def _tick(self, on: bool, items: list[QListWidgetItem] | None = None) -> None:
+        chosen = dict.fromkeys(self._chosen)
+        for item in items or self._shown():
+            item.setCheckState(Qt.CheckState.Checked if on else Qt.CheckState.Unchecked)
+            if on:
+                chosen[item.text()] = None
+            else:
+                chosen.pop(item.text(), None)
+        self._chosen = list(chosen)
+        self._changed(list(chosen))
+
+
+class ColumnsEditor(Editor):
+    """The chosen columns in their order. Drag them, or use Alt with the arrow keys; Delete removes one."""
+
+    def __init__(self, spec: Spec, place: Place) -> None:
+        super().__init__(spec, place)
+        self.list = QListWidget(uniformItemSizes=True)
+        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setItemDelegate(_Removable(self.list))
+        self.list.model().rowsMoved.connect(lambda: self.commit(self._names()))
+        self.control(self.list)
+        self._rows = self.list.viewport()
+        self._rows.installEventFilter(self)
+        self.choose = button("Choose columns", self._pick, "link", "add")
+        self.choose.setAccessibleName(f"Choose columns for {spec.title}")
+        self.setFocusProxy(self.choose)
+        self.setLayout(column(self.list, row(self.choose, None), spacing=2))
+        self._known: list[str] | None = None
+
+    def present(self, value: Any) -> None:
+        self._known = self._columns()
+        self.list.clear()
+        for name in map(str, value if isinstance(value, list) else [value] if value else []):
+            item = QListWidgetItem(name, self.list)
+            item.setSizeHint(QSize(0, _ROW_HEIGHT))
+            if is_missing(self.host, name, self._known):
+                item.setForeground(theme.colors().bad)
+        self.list.setFixedHeight(_ROW_HEIGHT * min(self.list.count(), _MOST_ROWS) + 2)
+        self.list.setVisible(bool(self.list.count()))
+
+    def refresh(self) -> None:
+        if self._columns() != self._known:
+            self.load(self.value)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if isinstance(event, QMouseEvent) and kind == QEvent.Type.MouseButtonRelease:
+            if event.position().x() > self._rows.width() - _ROW_HEIGHT:
+                self._move(self.list.indexAt(event.position().toPoint()).row(), None)
+        elif isinstance(event, QKeyEvent):
+            way = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
+            moves = way and event.modifiers() & Qt.KeyboardModifier.AltModifier
+            if moves or event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+                event.accept()  # or the window's shortcut would delete the step
+                if kind == QEvent.Type.KeyPress:
+                    self._move(self.list.currentRow(), way)
+                return True
+        return False
+
+    def _move(self, place: int, way: int | None) -> None:
+        """With no way to go, the column is removed."""
+        names = self._names()
+        if place >= 0:
+            name, target = names.pop(place), max(place + (way or 0), 0)
+            if way:
+                names.insert(target, name)
+            self._set(names)
+            self.list.setCurrentRow(min(target, len(names) - 1))
+
+    def _columns(self) -> list[str] | None:
+        return self.host.columns(self.spec.key.column.input if self.spec.key.column else 0)
+
+    def _names(self) -> list[str]:
+        return [self.list.item(place).text() for place in range(self.list.count())]
+
+    def _pick(self) -> None:
+        ColumnPicker(self.choose, self._columns(), self._names(), self._set)
+
+    def _set(self, names: list[str]) -> None:
+        self.present(names)
+        self.commit(names)
+
+
+class _Removable(QStyledItemDelegate):
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        box = QRectF(option.rect.right() - 19, option.rect.center().y() - 6, 14, 14)
+        paint_icon(painter, "close", box, theme.colors().muted)

@@ -1,0 +1,89 @@
+"""The base of everything that edits a setting, and the choice of one for each kind of setting."""
+
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from app.studio.forms.host import Place
+from app.studio.forms.spec import Spec
+from transforms.settings import File, Slider, Source
+
+
+class Editor(QWidget):
+    edited = Signal(object)  # a key, if it should be undone together with the edits just before it
+
+    def __init__(self, spec: Spec, place: Place) -> None:
+        super().__init__()
+        self.spec, self.place, self.host = spec, place, place.host
+        self.value: Any = None
+
+    def load(self, value: Any) -> None:
+        """Shows a value that came from the plan."""
+        self.value = value
+        self.present(self.spec.default if value is None else value)
+
+    def present(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """The step's columns, its state or its other settings may have changed."""
+
+    def commit(self, value: Any, gradual: bool = False) -> None:
+        """`gradual` is for typing and dragging."""
+        self.value = value
+        self.edited.emit(id(self) if gradual else None)
+
+    def control(self, widget: QWidget) -> None:
+        """Names the widget that takes the focus."""
+        widget.setAccessibleName(self.spec.title)
+        widget.setAccessibleDescription(self.spec.description)
+        widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        widget.installEventFilter(self)
+        self.setFocusProxy(widget)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and not watched.inherits("QAbstractScrollArea"):
+            event.ignore()  # the wheel scrolls the form, and never changes what it passes over
+            return True
+        if event.type() == QEvent.Type.FocusOut:
+            self.host.session.hold(None)
+        return False
+
+
+def combo_box() -> QComboBox:
+    """One that fits a narrow panel, however long its entries are."""
+    box = QComboBox(minimumContentsLength=4, maxVisibleItems=20)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return box
+
+
+def editor_for(spec: Spec, place: Place) -> Editor:
+    from app.studio.forms import code, columns, lists, models, sensitivity, simple, unions
+
+    source = spec.mark(Source)
+    kind: type[Editor]
+    for applies, kind in (  # noqa: B007
+        (spec.is_union, unions.UnionEditor),
+        (spec.is_model, models.ModelEditor),
+        (spec.is_mapping, lists.MappingEditor),
+        (spec.is_list and spec.key.column, columns.ColumnsEditor),
+        (spec.is_list and spec.key.choices, simple.ChoicesEditor),
+        (spec.is_list and spec.key.type is str and not spec.key.mark(File), simple.LinesEditor),
+        (spec.is_list, lists.ListEditor),
+        (spec.column, columns.ColumnEditor),
+        (spec.choices, simple.ChoiceEditor),
+        (spec.mark(File), simple.FileEditor),
+        (source and source.language == "expression", code.ExpressionEditor),
+        (source and source.language in code.LANGUAGES, code.CodeEditor),
+        (spec.mark(Slider), sensitivity.SensitivityEditor),
+        (spec.type is bool and (spec.default is not None or spec.required), simple.FlagEditor),
+        (spec.type is bool, simple.ChoiceEditor),
+        (spec.type is float and spec.limit("le", "lt") == 1, simple.ShareEditor),
+        (spec.type in (int, float), simple.NumberEditor),
+        (spec.extra.get("lines"), simple.LongTextEditor),
+        (True, simple.TextEditor),
+    ):
+        if applies:
+            break
+    return kind(spec, place)
