@@ -1,0 +1,1 @@
+"""Users' domains: the values that a column may hold, and what stands for them."""

@@ -1,0 +1,1 @@
+"""Corrects values against domains, and discovers domains in data."""

@@ -1,0 +1,1 @@
+"""Looks at a table: each column, keys, dependencies, and references to other tables."""
