@@ -22,6 +22,7 @@ from qkb.words import Words
 
 # These are never anything but a legal form.
 SURE_FORMS = ("INC", "LLC", "LLP", "LTD", "LIMITED", "PLC", "CORP", "CORPORATION", "GMBH")
+_INSIDE = r"^(.*?[^ ,]),? ((?i:inc|incorporated|l\.?l\.?[cp]|pllc|ltd|plc|gmbh|p\.c|et al|(?:&|and) assoc(?:iate)?s?)\.?),? (.+)$"
 _AROUND_A_FORM = " ,-"
 _GAP = r"[ .,/()-]*"
 _UNSPACED_SCRIPTS_START = "\u2e80"
@@ -62,11 +63,18 @@ class FirmWords:
         lead = names.str.head(names.str.len_chars() - rest.str.len_chars()).str.strip_chars_end(_AROUND_A_FORM)
         return name.zip_with(form.is_not_null(), rest), form.fill_null(blank_to_null(lead))
 
+    def split_anywhere(self, names: pl.Series) -> tuple[pl.Series, pl.Series]:
+        """Like `split`, but also finds a form that more words follow: Brill Inc. Payroll Office."""
+        name, form = self.split(names, surely=True)
+        before, inner, after = names.set(form.is_not_null(), None).str.extract_groups(_INSIDE).struct.unnest()
+        return (before + " " + after).fill_null(name), form.fill_null(inner)
+
     def standard_form(self, forms: pl.Series) -> pl.Series:
         return _letters(forms).replace_strict(self._standard_forms, default=forms, return_dtype=pl.String)
 
     def without_forms(self, keys: pl.Series) -> pl.Series:
-        """Without a leading The, and without however many legal forms follow: Brill Co Inc."""
+        """Without a leading The, and without legal forms, however many: Brill Co Inc."""
+        keys = keys.str.replace_all(" (?:INC|LLC|LLP|LTD|PLC|GMBH) ", " ")
         return keys.str.strip_prefix("THE ").str.replace(f"(?:{self._trailing.removesuffix('$')}| THE)+$", "")
 
     def plain(self, keys: pl.Series) -> pl.Series:

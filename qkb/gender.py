@@ -3,7 +3,7 @@
 import polars as pl
 
 from qkb.names.grammar import Grammar, Role, full_name, given_names
-from qkb.names.lexicon import Lexicon
+from qkb.names.lexicon import lexicon_of
 from qkb.names.split import Split
 from qkb.placeholders import without_placeholders
 from qkb.text import either, has_word, key, keyed, squeeze
@@ -24,7 +24,7 @@ def honorific(names: pl.Series, words: Words, *, given_only: bool = False) -> pl
 
 
 def _split(names: pl.Series, words: Words, grammar: Grammar) -> Split:
-    return Split(without_placeholders(names, words, "name", real=("NAN",)), Lexicon(words), grammar)
+    return Split(without_placeholders(names, words, "name", real=("NAN",)), lexicon_of(words), grammar)
 
 
 def _gender(split: Split) -> pl.Series:

@@ -16,9 +16,14 @@ def is_placeholder(values: pl.Series, words: Words, kind: str | None = None, rea
     `kind` adds the list `placeholders_<kind>`. `real` names, in upper case, what is a true value
     of this kind though listed: NA is Namibia, and Null is a family name.
     """
+    bare = values.str.strip_chars(_WRAPPING).str.to_uppercase()
+    return bare.is_in(["", *listed_placeholders(words, kind, real)]).fill_null(True)
+
+
+def listed_placeholders(words: Words, kind: str | None = None, real: Collection[str] = ()) -> list[str]:
+    """In upper case, for values that are known to be bare already."""
     lists = ["placeholders", f"placeholders_{kind}"] if kind else ["placeholders"]
-    listed = {word.strip(_WRAPPING) for name in lists for word in words.mapping(name)}.difference(real)
-    return values.str.strip_chars(_WRAPPING).str.to_uppercase().is_in(["", *listed]).fill_null(True)
+    return list({word.strip(_WRAPPING) for name in lists for word in words.mapping(name)}.difference(real))
 
 
 def without_placeholders(

@@ -12,16 +12,16 @@ import polars as pl
 _CONSONANT = "[B-DF-HJ-NP-TV-Z]"
 # In these tables a space is the edge of a word, and the first entry that fits wins.
 _CONSONANTS = {
-    " KN": " N", " WR": " R", " WH": " W", " PS": " S", "EIGH": "I", "GHT": "T", "SCH": "SH", "TCH": "CH", "TSCH": "CH",
-    "CHR": "KR", "CHL": "KL", "CH": "CH", "CK": "K", "CE": "SE", "CI": "SI", "CY": "SI", "C": "K", "PH": "F",
-    "QU": "KW", "Q": "K", "X": "KS", "Z": "S", "DT": "T", "TH": "T", "GH": "G", "DG": "G", "MPS": "MS", "MPT": "MT",
-    "EYER": "AIER", "EIER": "AIER", "IJ": "I", "OWE ": "O ", "OW ": "O ", "EW": "U", "AW": "AU", "Y": "I",
+    " KN": " N", " WR": " R", " WH": " W", " PS": " S", "EIGH": "EE", "IGHT": "ITE", "GHT": "T", "SCH": "SH", "TCH": "CH",
+    "TSCH": "CH", "CHR": "KR", "CHL": "KL", "CH": "CH", "CK": "K", "CE": "SE", "CI": "SI", "CY": "SI", "C": "K",
+    "PH": "F", "QU": "KW", "Q": "K", "X": "KS", "Z": "S", "DT": "T", "TH": "T", "GH": "G", "DG": "G", "MPS": "MS",
+    "MPT": "MT", "EYER": "AIER", "EIER": "AIER", "IJ": "I", "OWE ": "OW ", "EW": "U", "AW": "AU", "Y": "I",
 }  # fmt: skip
 _VOWELS = {
-    "EA ": "EA ", "OE ": "OE ", "AIE": "AIE", "EE": "I", "EA": "I", "EI": "I", "IE": "I", "OO": "U", "OU": "U",
-    "UE": "U", "OE": "O", "AE": "A",
+    "EA ": "EA ", "OE ": "OE ", "AIE": "AIE", "EE ": "I ", "EI ": "I ", "IE ": "I ", "IES ": "IS ", "EILLI": "ILI",
+    "EE": "EE", "EA": "EE", "EI": "EE", "IE": "EE", "OO": "U", "OU": "U", "UE": "U", "OE": "O", "AE": "A",
 }  # fmt: skip
-_DOUBLES = {letter * 2: letter for letter in ascii_uppercase}
+_DOUBLES = {letter * 2: letter for letter in ascii_uppercase if letter != "E"}
 _ALIKE = {"CH": "K", "SH": "S", "G": "K", "J": "K", "P": "B", "V": "F", "W": "F", "D": "T", "M": "N", "H": ""}
 
 
@@ -33,9 +33,9 @@ def sound(keys: pl.Series, *, final_e_counts: bool = False) -> pl.Series:
     text = text.str.replace_all(f"( {_CONSONANT}+)EI ", "${1}AI ")  # Grey is Gray, though Bailey is Bailie
     if not final_e_counts:  # after one vowel and one consonant the E is heard: Hale is not Hall
         text = text.str.replace_all(f"([AEIOU][A-Z]+{_CONSONANT})E ", "$1 ")
-    text = text.str.replace_many(_VOWELS, leftmost=True).str.replace_many(_DOUBLES)
     for _ in range(2):  # an unstressed vowel is spelt any way; neighbouring ones take a pass each
         text = text.str.replace_all(f"([AEIOU]{_CONSONANT}+)(?:[AOU]([LNR])|I(N))", "${1}E$2$3")
+    text = text.str.replace_many(_VOWELS, leftmost=True).str.replace_many(_DOUBLES)
     return text.str.replace_all("  ", " ", literal=True).str.strip_chars(" ")
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import polars as pl
+
 from qkb.errors import OnefoldError
 from resources import WORDS
 
@@ -28,6 +30,14 @@ class Words:
     def mapping(self, name: str) -> dict[str, str]:
         """From every spelling, in upper case, to its leading entry. The project's lines win."""
         return {word.upper(): leading for leading, variants in self.entries(name) for word in (leading, *variants)}
+
+    def table(self, name: str) -> pl.DataFrame:
+        """Every `word`, as typed, and its line's `lead`, in the order of the lines: the quick way with a long list."""
+        lines = [line for folder in filter(None, (WORDS, self.folder)) for line in _lines(folder / f"{name}.txt")]
+        lead, variants = pl.Series(lines, dtype=pl.String).str.splitn("=", 2).struct.unnest()
+        words = pl.concat_list(lead, variants.fill_null("").str.split(","))
+        table = pl.select(word=words, lead=lead).explode("word").with_columns(pl.all().str.strip_chars())
+        return table.filter(pl.col("word") != "")
 
     def project_files(self) -> list[Path]:
         return sorted(self.folder.glob("*.txt")) if self.folder else []

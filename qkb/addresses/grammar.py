@@ -71,11 +71,8 @@ def _bare_unit(line: Line, start: int, stop: int, after_street: bool) -> None:
         end += 1
     if after_street and end < stop and end > start and line.has(end - 1, t.DIRECTION) and line.needs_city:
         end -= 1  # N Las Vegas
-    if (
-        (end == stop
-        and (after_street or stop < line.end))
-        or (after_street
-        and not line.any(end, stop, t.BUILDING | t.TYPE))
+    if (end == stop and (after_street or stop < line.end)) or (
+        after_street and not line.any(end, stop, t.BUILDING | t.TYPE)
     ):
         line.give(start, end, Role.UNIT_ID)
 
@@ -98,7 +95,9 @@ def _gaps(line: Line) -> list[int]:
     for at, (role, following) in enumerate(pairwise(line.roles)):
         parts = _PART_OF[role], _PART_OF[following]
         as_typed = _COMMA if line.has(at, t.BREAK) else _SPACE
-        if (role == following == Role.NUMBER and line.continental and line.has(at + 1, t.LETTER)) or (role == following == Role.DIRECTION and line.has(at, t.LETTER) and line.has(at + 1, t.LETTER)):
+        if (role == following == Role.NUMBER and line.continental and line.has(at + 1, t.LETTER)) or (
+            role == following == Role.DIRECTION and line.has(at, t.LETTER) and line.has(at + 1, t.LETTER)
+        ):
             gap = _NONE
         elif parts in _SPACED or parts == ("street", "street") or (parts == ("city", "state") and line.continental):
             gap = _SPACE

@@ -74,7 +74,9 @@ def _leading_postcode_at(line: Line, end: int) -> tuple[int, int] | None:
         return None
     if start == 0:
         dutch = line.has(stop - 1, t.POSTCODE_LEADS) and not line.has(stop - 1, t.DIRECTION | t.PARTICLE | t.SAINT)
-        return (start, stop) if dutch or line.continental or (line.has_locality and Role.COUNTRY in line.roles) else None
+        return (
+            (start, stop) if dutch or line.continental or (line.has_locality and Role.COUNTRY in line.roles) else None
+        )
     if line.has(start - 1, _TAKES_A_NUMBER) and not line.has(start - 1, t.BREAK):
         return None
     foreign_street = line.any(0, start, t.GLUED | t.ENDING) or any(

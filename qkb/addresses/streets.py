@@ -38,10 +38,8 @@ def _run_end(line: Line, start: int) -> int:
     stop = line.phrase_end(start)
     for at in range(start + 2, stop - 2):
         if line.has(at, t.HOUSE) and not line.has(at - 1, t.ROUTE | t.DIRECTION | t.PARTICLE | t.LEADING_TYPE):
-            if (
-                (line.any(at + 2, stop, t.TYPE)
-                and not line.any(start, at, t.TYPE & ~t.BUILDING))
-                or _names_building(line, at)
+            if (line.any(at + 2, stop, t.TYPE) and not line.any(start, at, t.TYPE & ~t.BUILDING)) or _names_building(
+                line, at
             ):
                 return at
     return stop
@@ -133,16 +131,8 @@ def _street_end(line: Line, start: int) -> int:
         stop, town_follows = stop - listed, False
     end = _type_end(line, start, stop, town_follows)
     if end is None:
-        if (
-            (town_follows
-            and line.has_locality
-            and not line.has(stop - 1, t.BREAK | t.HAS_DIGIT))
-            or (
-                town_follows
-                and line.has_locality
-                and not line.has(stop - 1, t.FEATURE | t.HAS_DIGIT)
-                and stop - start > 2
-            )
+        if (town_follows and line.has_locality and not line.has(stop - 1, t.BREAK | t.HAS_DIGIT)) or (
+            town_follows and line.has_locality and not line.has(stop - 1, t.FEATURE | t.HAS_DIGIT) and stop - start > 2
         ):
             stop = max(town_start(line, stop), _first_name(line, start, stop) + 1)
         end = next((at for at in range(start + 1, stop) if _opens_bare_unit(line, start, at)), stop)

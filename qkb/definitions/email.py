@@ -6,7 +6,7 @@ from typing import ClassVar
 import polars as pl
 
 from qkb.definition import Definition, Hints
-from qkb.placeholders import placeholder_problem, without_placeholders
+from qkb.placeholders import listed_placeholders, placeholder_problem, without_placeholders
 from qkb.text import best_score, blank_to_null, first_reason, patch, tidy
 
 _PLAIN = r"^[A-Za-z0-9_][A-Za-z0-9._+-]*@[A-Za-z0-9.-]*[A-Za-z]$"
@@ -30,11 +30,11 @@ class Email(Definition):
     }
 
     def recognise(self, values: pl.Series) -> pl.Series:
-        address = _bare(values).str.to_lowercase()
+        address = self._bare(values).str.to_lowercase()
         return best_score((address.str.contains(_VALID), 1), (address.str.contains(r"^\S+@\S+$"), 0.7))
 
     def parse(self, values: pl.Series, hints: Hints) -> pl.DataFrame:
-        valid = _bare(values).set(self.standardize(values, hints).is_null(), None)
+        valid = self._bare(values).set(self.standardize(values, hints).is_null(), None)
         return valid.str.splitn("@", 2).struct.rename_fields(self.parts).struct.unnest()
 
     def standardize(self, values: pl.Series, hints: Hints) -> pl.Series:
@@ -74,21 +74,21 @@ class Email(Definition):
         return reason.fill_null(placeholder_problem(values, address))
 
     def _address(self, values: pl.Series) -> pl.Series:
-        address = without_placeholders(_bare(values), self.words, "email").str.to_lowercase()
-        mailboxes = [re.escape(entry.lower()) for entry in self.words.mapping("placeholders_email") if entry[-1] == "@"]
-        return address.set(address.str.contains(f"^(?:{'|'.join(mailboxes)})"), None)
+        address = self._bare(values).str.to_lowercase()
+        listed = [entry.lower() for entry in listed_placeholders(self.words, "email")]
+        mailboxes = "|".join(re.escape(entry) for entry in listed if entry.endswith("@"))
+        return address.set(address.is_in(listed) | address.str.contains(f"^(?:{mailboxes})"), None)
+
+    def _bare(self, values: pl.Series) -> pl.Series:
+        return patch(values, ~values.str.contains(_PLAIN), lambda odd: without_placeholders(_unwrap(odd), self.words))
 
 
-def _bare(values: pl.Series) -> pl.Series:
+def _unwrap(typed: pl.Series) -> pl.Series:
     """Without a display name, a link's prefix, or the punctuation of the sentence it stood in."""
-
-    def unwrap(typed: pl.Series) -> pl.Series:
-        text = tidy(typed.str.normalize("NFKC"))
-        text = text.str.extract(r"^[^<>@]*<([^<>]+)>[ ,;.]*$").fill_null(text)
-        text = text.str.replace(r"^(\S+@\S+) \([^()@]*\)$", "$1").str.replace_all(r" ?@ ?", "@")
-        return blank_to_null(text.str.replace_all(r"""^(?:[ "'<(\[]|(?i:mailto:|smtp:))+|[ "'>)\],;.]+$""", ""))
-
-    return patch(values, ~values.str.contains(_PLAIN), unwrap)
+    text = tidy(typed.str.normalize("NFKC"))
+    text = text.str.extract(r"^[^<>@]*<([^<>]+)>[ ,;.]*$").fill_null(text)
+    text = text.str.replace(r"^(\S+@\S+) \([^()@]*\)$", "$1").str.replace_all(r" ?@ ?", "@")
+    return text.str.replace_all(r"""^(?:[ "'<(\[]|(?i:mailto:|smtp:))+|[ "'>)\],;.]+$""", "")
 
 
 def _delivered_to(addresses: pl.Series) -> pl.Series:

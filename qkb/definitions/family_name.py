@@ -6,8 +6,8 @@ import polars as pl
 
 from qkb.definition import Hints
 from qkb.names.grammar import Is, Role, family_names
-from qkb.names.personal import ONE_WORD, Personal
-from qkb.text import best_score, patch_frame
+from qkb.names.personal import Personal
+from qkb.text import best_score
 
 
 class FamilyName(Personal):
@@ -46,9 +46,7 @@ class FamilyName(Personal):
             split = self.split(names, family_names)
             return split.family_key(), split.affix_key(Role.GENERATION)
 
-        filled = self.filled(values)
-        plain = pl.DataFrame({"FAMILY": filled.str.to_uppercase(), "SUFFIX": filled.clear(len(filled))})
-        return patch_frame(plain, filled, ~filled.str.contains(ONE_WORD), by_word)
+        return self.two_fields(values, ("FAMILY", "SUFFIX"), by_word)
 
     def code(self, values: pl.Series, sensitivity: int, hints: Hints) -> pl.Series:
         family, generation = self.match_fields(values, hints)

@@ -6,8 +6,8 @@ import polars as pl
 
 from qkb.definition import Hints
 from qkb.names.grammar import Is, Role, given_names
-from qkb.names.personal import ONE_WORD, Personal, initials
-from qkb.text import best_score, joined, patch_frame
+from qkb.names.personal import Personal, initials
+from qkb.text import best_score, joined
 
 
 class GivenName(Personal):
@@ -54,9 +54,4 @@ class GivenName(Personal):
         return code.str.head(1) if sensitivity < 60 else code
 
     def _fields(self, values: pl.Series) -> pl.DataFrame:
-        def by_word(names: pl.Series) -> tuple[pl.Series, ...]:
-            return self.split(names, given_names).given_keys()
-
-        filled = self.filled(values)
-        plain = pl.DataFrame({"GIVEN": filled.str.to_uppercase(), "MIDDLE": filled.clear(len(filled))})
-        return patch_frame(plain, filled, ~filled.str.contains(ONE_WORD), by_word)
+        return self.two_fields(values, ("GIVEN", "MIDDLE"), lambda names: self.split(names, given_names).given_keys())

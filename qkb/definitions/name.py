@@ -6,7 +6,7 @@ import polars as pl
 
 from qkb.definition import Hints
 from qkb.firms import FirmWords
-from qkb.names.grammar import Is, Role, full_name, full_name_as_typed
+from qkb.names.grammar import Is, Role, full_name, full_name_as_typed, full_name_in_parts
 from qkb.names.lexicon import EAST_ASIAN
 from qkb.names.personal import Personal, initials
 from qkb.names.split import Split
@@ -52,7 +52,7 @@ class Name(Personal):
 
     def parse(self, values: pl.Series, hints: Hints) -> pl.DataFrame:
         # A Korean name of three syllables is one of family name and two of given name.
-        split = self.split(values.str.replace(r"^\s*(\p{Hangul})(\p{Hangul}{2})\s*$", "$1 $2"), full_name)
+        split = self.split(values.str.replace(r"^\s*(\p{Hangul})(\p{Hangul}{2})\s*$", "$1 $2"), full_name_in_parts)
         front = (split.as_typed(role) for role in (Role.TITLE, Role.GIVEN, Role.MIDDLE))
         found = (*front, split.family(), split.suffix(), split.nickname())
         return pl.DataFrame(dict(zip(self.parts, found, strict=True)))

@@ -44,7 +44,7 @@ class Organization(Definition):
         )
 
     def parse(self, values: pl.Series, hints: Hints) -> pl.DataFrame:
-        return pl.DataFrame(dict(zip(self.parts, self.firms.split(self._filled(values), surely=True), strict=True)))
+        return pl.DataFrame(dict(zip(self.parts, self.firms.split_anywhere(self._filled(values)), strict=True)))
 
     def standardize(self, values: pl.Series, hints: Hints) -> pl.Series:
         return until_stable(self._filled(values), self._written)

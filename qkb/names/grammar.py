@@ -24,8 +24,10 @@ class Is(IntFlag):
     INITIAL = auto()
     GIVEN = auto()
     MOSTLY_GIVEN = auto()
+    FEMALE = auto()
     FAMILY = auto()
     PAIRED_FAMILY = auto()
+    LEADING_FAMILY = auto()
     PATRONYMIC = auto()
     EAST_ASIAN = auto()
     UPPER = auto()
@@ -49,7 +51,7 @@ class Role(IntEnum):
     PUNCTUATION = auto()
 
 
-@dataclass
+@dataclass(eq=False)
 class Word:
     kind: int
     role: Role = Role.PUNCTUATION
@@ -69,9 +71,12 @@ def full_name(words: list[Word], *, guess_order: bool = True) -> None:
     others = [phrase for place, phrase in enumerate(others) if not _is_affix(phrase, first, len(others) - place > 1)]
     rest = [word for phrase in others for word in phrase]
     titled = _take_titles(first, keep=1)
-    if rest and len(first) > 1 and first[0].may_be(Is.MOSTLY_GIVEN):  # John Brill, Director
-        _cast(words[_place(words, rest[0]) - 1 :], Role.REMARK)
-        rest = []
+    if rest and len(first) > 1 and first[0].may_be(Is.MOSTLY_GIVEN) and not first[0].may_be(Is.PARTICLE):
+        if first[-1].may_be(Is.INITIAL) and not first[-1].may_be(Is.GENERATION):  # John R, Brill: meant as a full stop
+            first, rest = first + rest, []
+        elif not all(word.may_be(Is.GIVEN | Is.INITIAL) for word in rest):  # John Brill, Director
+            _cast(words[words.index(rest[0]) - 1 :], Role.REMARK)
+            rest = []
     if rest:
         _take_suffixes(first, keep=1)
         _take_titles(rest, keep=0)
@@ -83,6 +88,16 @@ def full_name(words: list[Word], *, guess_order: bool = True) -> None:
 
 def full_name_as_typed(words: list[Word]) -> None:
     full_name(words, guess_order=False)
+
+
+def full_name_in_parts(words: list[Word]) -> None:
+    """A woman's birth name before her married name is a second family name, as in Orla Brill Varnum."""
+    full_name(words)
+    names = [word for word in words if word.role in (Role.GIVEN, Role.MIDDLE, Role.PARTICLE, Role.FAMILY)]
+    if [word.role for word in names[-2:]] == [Role.MIDDLE, Role.FAMILY] and names[0].may_be(Is.FEMALE):
+        before = names[-2]
+        if before.may_be(Is.FAMILY) and not before.may_be(Is.GIVEN | Is.INITIAL):
+            before.role = Role.FAMILY
 
 
 def given_names(words: list[Word]) -> None:
@@ -212,12 +227,13 @@ def _family_in_front(names: list[Word]) -> bool:
     first, second, last = names[0], names[1], names[-1]
     if first.may_be(Is.EAST_ASIAN) or (len(names) == 3 and last.may_be(Is.PATRONYMIC)):
         return True
+    if first.may_be(Is.LEADING_FAMILY) and not last.may_be(Is.LEADING_FAMILY | Is.INITIAL):
+        return True
     if first.may_be(Is.GIVEN | Is.INITIAL | Is.PARTICLE) or any(word.may_be(Is.AND) for word in names):
         return False
     if last.may_be(Is.INITIAL):  # Brill J, Brill John R
         return first.may_be(Is.FAMILY) or len(names) > 2
-    only_given = all(word.may_be(Is.GIVEN) and not word.may_be(Is.FAMILY) for word in names[1:])
-    return first.may_be(Is.FAMILY) and (only_given or (len(names) == 2 and second.may_be(Is.MOSTLY_GIVEN)))
+    return first.may_be(Is.FAMILY) and second.may_be(Is.MOSTLY_GIVEN) and last.may_be(Is.GIVEN)
 
 
 def _family_start(names: list[Word], titled: bool) -> int:
@@ -227,15 +243,13 @@ def _family_start(names: list[Word], titled: bool) -> int:
         if all(word.may_be(Is.PARTICLE) for word in names[:-1]) and (
             titled
             or sure
-            or (last > 1
-            and not first.may_be(Is.MOSTLY_GIVEN)
-            and not names[1].may_be(_NAME))
+            or (last > 1 and not first.may_be(Is.MOSTLY_GIVEN) and not names[1].may_be(_NAME))
             or not first.may_be(_NAME)
         ):
             return 0
     after_couple = max((place + 2 for place, word in enumerate(names) if word.may_be(Is.AND)), default=1)
     # In Nguyen Van An, Van is a middle name.
-    eastern = first.may_be(Is.FAMILY) and not first.may_be(Is.GIVEN) and last == 2 and names[1].may_be(Is.GIVEN)
+    eastern = first.may_be(Is.LEADING_FAMILY)
     particles = (place for place in range(after_couple, last) if names[place].may_be(Is.PARTICLE) and not eastern)
     start = next(particles, last)
     before = names[start - 1]
@@ -259,10 +273,6 @@ def _family(names: list[Word]) -> None:
 def _stands_out(capitals: list[Word], others: list[Word]) -> bool:
     in_capitals = all(word.may_be(Is.UPPER) for word in capitals)
     return in_capitals and any(not word.may_be(Is.UPPER | Is.INITIAL) for word in others)
-
-
-def _place(words: list[Word], wanted: Word) -> int:
-    return next(place for place, word in enumerate(words) if word is wanted)
 
 
 def _cast(words: Sequence[Word], role: Role) -> None:

@@ -1,6 +1,7 @@
 """What the word lists say about the words of names."""
 
-from functools import cached_property
+import re
+from functools import cached_property, lru_cache
 
 import polars as pl
 
@@ -9,10 +10,11 @@ from qkb.text import key, keyed, squeeze
 from qkb.words import Words
 
 EAST_ASIAN = r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]"
+_NO_VOWEL = r"^[B-DF-HJKMNPQSTV-XZ]{3,5}$"  # L and R can carry a syllable: Vlk, Krk
 _PATTERNS = {
     Is.COMMA: r"^,$",
     Is.AND: r"^(?i:&|\+|and|und|et)$",
-    Is.OPENS: r"""^(?:["“„«(\[]|['‘]\pL{2})""",
+    Is.OPENS: r"""^(?:["“„«(\[]|['‘]{1,2}\pL{2})""",
     Is.CLOSES: r"""["”“»)\]'’]$""",
     Is.BORN: r"^(?i:n[ée]e|geb\.|geborene)$",
     Is.INITIAL: r"^(?:(?:[\p{Lu}\p{Ll}]\.-?)*[\p{Lu}\p{Ll}]\.?|[B-DF-HJ-MP-TV-XZ][B-DF-HJ-NP-QSTV-XZ])$",
@@ -46,20 +48,27 @@ class Lexicon:
         return self.standard_forms("name_particles")
 
     @cached_property
+    def phrases(self) -> str:
+        """A pattern for the titles and credentials of several words."""
+        listed = [word for name in ("name_titles", "name_credentials") for word in self.words.mapping(name)]
+        return rf"(?i)\b(?:{'|'.join(re.escape(phrase) for phrase in listed if ' ' in phrase)})\b"
+
+    @cached_property
     def genders(self) -> pl.DataFrame:
         """Each given `name`, squeezed, and its `gender`: female, male or either."""
-        pairs = [(name, gender.lower()) for gender, names in self.words.entries("given_names") for name in names]
-        table = pl.DataFrame(pairs, schema={"name": pl.String, "gender": pl.String}, orient="row")
+        table = self.words.table("given_names").filter(pl.col("word") != pl.col("lead"))
+        table = table.select(name="word", gender=pl.col("lead").str.to_lowercase())
         # Of the spellings that fold to one (René, Rene), the one without accents speaks for it.
         table = table.sort(~pl.col("name").str.contains(r"[^\x00-\x7f]"), maintain_order=True)
         return table.with_columns(name=squeeze(table["name"])).unique("name", keep="last").drop_nulls()
 
     @cached_property
     def known(self) -> dict[Is, pl.Series]:
-        nicknames = pl.Series(list(self.words.mapping("nicknames")), dtype=pl.String)
         return {
-            Is.GIVEN: pl.concat([self.genders["name"], squeeze(nicknames)]),
+            Is.GIVEN: pl.concat([self.genders["name"], self._listed("nicknames")]),
             Is.MOSTLY_GIVEN: self._listed("given_names_mostly"),
+            Is.FEMALE: self.genders.filter(gender="female")["name"],
+            Is.LEADING_FAMILY: self._listed("family_names_first"),
             Is.FAMILY: self._listed("family_names"),
             Is.PAIRED_FAMILY: self._listed("family_names_paired"),
         }
@@ -78,7 +87,8 @@ class Lexicon:
         tests[Is.GIVEN] |= pl.col("first").is_in(self.known[Is.GIVEN].implode())  # Jean-Pierre
         tests[Is.GENERATION] = bare.is_in(list(self.generations)) & whole
         tests[Is.TITLE] = bare.is_in(list(self.titles)) & ~(word.str.contains(r"^\pL\.\pL\.?$"))
-        tests[Is.CREDENTIAL] = bare.is_in(list(self.credentials))
+        tests[Is.CREDENTIAL] = bare.is_in(list(self.credentials)) | bare.str.contains(_NO_VOWEL)
+        tests[Is.CREDENTIAL] |= pl.col("first").is_in([letters for letters in self.credentials if len(letters) > 2])
         particle = bare.is_in(list(self.particles)) & whole & ~word.str.contains(r"^\pL\.?$")
         tests[Is.PARTICLE] = particle | (word == "y")
         frame = pl.DataFrame({"typed": typed, "bare": squeeze(typed), "first": key(typed.str.extract(r"^(\pL+)-"))})
@@ -86,4 +96,10 @@ class Lexicon:
         return frame.select(pl.sum_horizontal(flags).cast(pl.UInt32)).to_series()
 
     def _listed(self, name: str) -> pl.Series:
-        return squeeze(pl.Series(list(self.words.mapping(name)), dtype=pl.String))
+        return squeeze(self.words.table(name)["word"])
+
+
+@lru_cache(maxsize=4)
+def lexicon_of(words: Words) -> Lexicon:
+    """The long lists are read once for all who use the same words."""
+    return Lexicon(words)

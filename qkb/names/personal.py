@@ -1,5 +1,6 @@
 """What the definitions of full, given and family names share."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import ClassVar
 
@@ -8,15 +9,14 @@ import polars as pl
 from qkb.casing import is_one_case
 from qkb.definition import Definition, Hints, per_distinct
 from qkb.names.grammar import Grammar, Role
-from qkb.names.lexicon import Lexicon
+from qkb.names.lexicon import Lexicon, lexicon_of
 from qkb.names.nicknames import Nicknames
 from qkb.names.split import FAMILY_ROLES, Split
-from qkb.placeholders import is_placeholder
+from qkb.placeholders import is_placeholder, listed_placeholders
 from qkb.sound import coarse, skeleton, sound
-from qkb.text import first_reason, joined, patch, tidy, until_stable
+from qkb.text import first_reason, joined, patch, patch_frame, tidy, until_stable
 
 MOST_WORDS = 12
-ONE_WORD = r"^[A-Za-z]+$"
 
 
 class Personal(Definition):
@@ -24,7 +24,7 @@ class Personal(Definition):
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.words)
+        return lexicon_of(self.words)
 
     @cached_property
     def nicknames(self) -> Nicknames:
@@ -35,6 +35,15 @@ class Personal(Definition):
 
     def split(self, values: pl.Series, grammar: Grammar) -> Split:
         return Split(self.filled(values), self.lexicon, grammar)
+
+    def two_fields(
+        self, values: pl.Series, names: tuple[str, str], by_word: Callable[[pl.Series], Iterable[pl.Series]]
+    ) -> pl.DataFrame:
+        """Most values are one plain word, which is the first field. `by_word` gives both fields of the others."""
+        upper = values.str.to_uppercase()
+        word = upper.set(upper.is_in(listed_placeholders(self.words, "name", self.real)), None)
+        plain = pl.DataFrame(dict(zip(names, (word, word.clear(len(word))), strict=True)))
+        return patch_frame(plain, values, ~upper.str.contains("^[A-Z]+$"), by_word)
 
     def problem(self, values: pl.Series, hints: Hints) -> pl.Series:
         text = tidy(values)

@@ -1,14 +1,15 @@
 """A column of names as one long column of words, each with the part that it plays."""
 
+import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 import polars as pl
 
 from qkb.casing import is_one_case, proper_case
 from qkb.names.grammar import Grammar, Is, Role, Word
 from qkb.names.lexicon import Lexicon
-from qkb.text import joined, key, patch, replace_words, squeeze, tidy
+from qkb.text import each, joined, key, patch, replace_words, squeeze, tidy
 
 FAMILY_ROLES = (Role.PARTICLE, Role.FAMILY)
 _GLUE = "\x01"
@@ -25,7 +26,8 @@ class Split:
     def __init__(self, values: pl.Series, lexicon: Lexicon, grammar: Grammar) -> None:
         self.lexicon = lexicon
         self.values = tidy(values)
-        spaced = patch(self.values, self.values.str.contains(r"""[,;.&("]|\b[OoDd] """), self._spaced)
+        spaced = patch(self.values, self.values.str.contains(r"[,;.&(]|(?:^| )[OoDd] "), self._spaced)
+        spaced = patch(spaced, spaced.str.contains(lexicon.phrases), partial(each, work=self._glue_phrases))
         words = spaced.str.split(" ").alias("typed").to_frame().with_row_index("row").drop_nulls().explode("typed")
         distinct = words.select(pl.col("typed").unique()).with_row_index("word")
         self.typed = distinct["typed"].str.replace_all(_GLUE, " ", literal=True)
@@ -127,6 +129,9 @@ class Split:
         for part in (found.filter(~shared), several):
             result = result.scatter(part["row"], part["text"]) if part.height else result
         return result
+
+    def _glue_phrases(self, name: str) -> str:
+        return re.sub(self.lexicon.phrases, lambda phrase: phrase[0].replace(" ", _GLUE), name)
 
     def _spaced(self, names: pl.Series) -> pl.Series:
         """One space between any two words, with a comma as a word."""

@@ -63,7 +63,7 @@ def main() -> None:
     paired = set().union(*locales("last_names", only=("es_ES", "es_MX", "pt_BR", "pt_PT")))
     write("family_names_paired", "Spanish and Portuguese family names, of which a person may bear two.", sorted(paired))
 
-    rarely_family = [name for name, share in overall.items() if share >= 30 * max(family.get(name, 0), 0.0002)]
+    rarely_family = [name for name, share in overall.items() if share >= 8 * max(family.get(name, 0), 0.0002)]
     write("given_names_mostly", "Given names that are seldom a family name.", sorted(rarely_family))
 
 
