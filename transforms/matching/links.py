@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Protocol
 
 import polars as pl
 
@@ -23,6 +23,17 @@ DECIDED = -1  # the `rule` of a link that a person made
 # A hash of all that the matcher saw of a row. It breaks ties, which the rows' order must not.
 CONTENT = f"{HIDDEN}content"
 SOURCE = f"{HIDDEN}source"
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a matcher is asked to do."""
+
+    rows: Table  # unless the scope is "all", with `SOURCE`: a number for each row's source, and never null
+    scope: Scope = "all"
+    ignored: Sequence[str] = ()  # columns that are never evidence: the row key and the source
+    labels: Table | None = None  # `left`, `right`, `same`: the pairs that people have decided
+    traced: bool = False  # whether scores per field and near misses are wanted
 
 
 @dataclass(frozen=True)
@@ -50,3 +61,12 @@ class Comparison:
     verdict: str  # in words, such as "equal" or "1 edit apart"
     holds: bool | None = None  # None: no evidence either way
     weight: float | None = None  # evidence for, or below zero against, where the matcher weighs
+
+
+class Matcher(Protocol):
+    """Fitted to a `Task`."""
+
+    def matches(self) -> Matches: ...
+
+    def compare(self, left: int, right: int) -> list[Comparison]:
+        """For any two `ROW`s, whether or not they were candidates."""
