@@ -38,9 +38,10 @@ _MUST_LOOK = {
     "name": _LETTERS, "given_name": _LETTERS, "middle_name": _LETTERS, "family_name": _LETTERS,
     "title": r"^[^0-9@]{1,20}$", "suffix": r"^[^@]{1,10}$", "gender": _SEXES,
     "organization": r"^[^0-9@]{2}|^[^@]* [^0-9@]{2}", "job_title": r"^[^0-9@]{2}",
-    "address": r"^[^@]*[^ -@][^ -@][^@]*$", "house_number": r"^[^0-9]{0,4}[0-9].{0,9}$", "unit": r"^.{0,12}[0-9].{0,6}$|^.$",
-    "po_box": "[0-9]", "city": r"^[^0-9@]{2}", "region": _LETTERS, "country": _LETTERS,
-    "postcode": r"^.{0,4}[0-9].{1,9}$", "email": "@", "phone": r"^[^@]{0,9}(?:[0-9][^0-9]{0,3}){6}", "url": r"\.[A-Za-z]{2}",
+    "address": r"^[^@]*[^ -@][^ -@][^@]*$", "house_number": r"^[^0-9]{0,4}[0-9].{0,9}$",
+    "unit": r"^.{0,12}[0-9].{0,6}$|^.$", "po_box": "[0-9]", "city": r"^[^0-9@]{2}", "region": _LETTERS,
+    "country": _LETTERS, "postcode": r"^.{0,4}[0-9].{1,9}$", "email": "@",
+    "phone": r"^[^@]{0,9}(?:[0-9][^0-9]{0,3}){6}", "url": r"\.[A-Za-z]{2}",
     "birth_day": r"^[0-3]?[0-9](?:\.0)?$", "birth_month": r"^[01]?[0-9](?:\.0)?$|^[^0-9]{3,9}$",
     "birth_year": r"^(?:1[0-9]|20)?[0-9]{2}(?:\.0)?$",
     "latitude": r"^-?[0-9]{1,2}(?:[.,][0-9]+)?$", "longitude": r"^-?[0-9]{1,3}(?:[.,][0-9]+)?$",
@@ -155,14 +156,9 @@ class _Column:
         vague = self.heading.vague
         if self.sample.dtype in (pl.Date, pl.Datetime):
             return self._date_kind(neighbours)
-        if (
-            "number" in vague
-            and not self.heading.contents
-            and "street" in neighbours
-            and "house_number" not in neighbours
-        ):
-            if self.share(r"^[0-9]{1,4} ?[A-Za-z]?$") > 0.7:
-                return "house_number"
+        beside_street = "street" in neighbours and "house_number" not in neighbours and not self.heading.contents
+        if "number" in vague and beside_street and self.share(r"^[0-9]{1,4} ?[A-Za-z]?$") > 0.7:
+            return "house_number"
         if self.share(_URL) > 0.6:
             return "url"
         if self.values.is_empty():

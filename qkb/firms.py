@@ -22,7 +22,8 @@ from qkb.words import Words
 
 # These are never anything but a legal form.
 SURE_FORMS = ("INC", "LLC", "LLP", "LTD", "LIMITED", "PLC", "CORP", "CORPORATION", "GMBH")
-_INSIDE = r"^(.*?[^ ,]),? ((?i:inc|incorporated|l\.?l\.?[cp]|pllc|ltd|plc|gmbh|p\.c|et al|(?:&|and) assoc(?:iate)?s?)\.?),? (.+)$"
+_FORMS_INSIDE = r"inc|incorporated|l\.?l\.?[cp]|pllc|ltd|plc|gmbh|p\.c|et al|(?:&|and) assoc(?:iate)?s?"
+_INSIDE = rf"^(.*?[^ ,]),? ((?i:{_FORMS_INSIDE})\.?),? (.+)$"
 _AROUND_A_FORM = " ,-"
 _GAP = r"[ .,/()-]*"
 _UNSPACED_SCRIPTS_START = "\u2e80"

@@ -12,8 +12,9 @@ import polars as pl
 _CONSONANT = "[B-DF-HJ-NP-TV-Z]"
 # In these tables a space is the edge of a word, and the first entry that fits wins.
 _CONSONANTS = {
-    " KN": " N", " WR": " R", " WH": " W", " PS": " S", "EIGH": "EE", "IGHT": "ITE", "GHT": "T", "SCH": "SH", "TCH": "CH",
-    "TSCH": "CH", "CHR": "KR", "CHL": "KL", "CH": "CH", "CK": "K", "CE": "SE", "CI": "SI", "CY": "SI", "C": "K",
+    " KN": " N", " WR": " R", " WH": " W", " PS": " S", "EIGH": "EE", "IGHT": "ITE", "GHT": "T", "SCH": "SH",
+    "TCH": "CH", "TSCH": "CH", "CHR": "KR", "CHL": "KL", "CH": "CH", "CK": "K", "CE": "SE", "CI": "SI", "CY": "SI",
+    "C": "K",
     "PH": "F", "QU": "KW", "Q": "K", "X": "KS", "Z": "S", "DT": "T", "TH": "T", "GH": "G", "DG": "G", "MPS": "MS",
     "MPT": "MT", "EYER": "AIER", "EIER": "AIER", "IJ": "I", "OWE ": "OW ", "EW": "U", "AW": "AU", "Y": "I",
 }  # fmt: skip

@@ -110,10 +110,11 @@ def _leading_postcode(line: Line) -> bool:
 
 def _closing_postcode(line: Line) -> None:
     last = line.end - 1
-    if line.has(last, t.POSTCODE_END) and (line.has(last, t.POSTCODE) or line.has(last - 2, t.BREAK) or last == 1):
-        if not line.has(last - 2, _TAKES_A_NUMBER) or line.has(last - 2, t.BREAK | t.REGION_CODE):
-            line.cut(last - 1, Role.POSTCODE)
-            return
+    stands_alone = line.has(last, t.POSTCODE) or line.has(last - 2, t.BREAK) or last == 1
+    numbers_a_unit = line.has(last - 2, _TAKES_A_NUMBER) and not line.has(last - 2, t.BREAK | t.REGION_CODE)
+    if line.has(last, t.POSTCODE_END) and stands_alone and not numbers_a_unit:
+        line.cut(last - 1, Role.POSTCODE)
+        return
     if not line.has(last, _ANY_POSTCODE) or not line.has(last, t.HAS_DIGIT):
         return
     before = last - 1

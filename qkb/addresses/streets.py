@@ -11,11 +11,11 @@ def read_street(line: Line) -> None:
     numbers = [at for at in range(line.end) if line.free(at) and _may_be_house(line, at)]
     opening = [(at, start) for at in numbers if (start := _street_after(line, at)) is not None]
     closing = [at for at in numbers if _street_before(line, at)]
-    for at in closing:
+    english = any(line.any(first + 1, line.phrase_end(first), t.TYPE) for _, first in opening)
+    for at in () if english else closing:
         start = line.phrase_start(at - 1)
-        if (_is_continental(line, start, at) and not line.any(0, start + 1, t.HOUSE)) or line.any(at - 1, at, t.ENDING):
-            if not any(line.any(first + 1, line.phrase_end(first), t.TYPE) for _, first in opening):
-                return _street_then_number(line, at)
+        if (_is_continental(line, start, at) and not line.any(0, start + 1, t.HOUSE)) or line.has(at - 1, t.ENDING):
+            return _street_then_number(line, at)
     for at, start in opening:
         if line.any(start, _run_end(line, start), t.TYPE | t.ROUTE | t.LEADING_TYPE):
             return _number_then_street(line, at, start)
@@ -38,15 +38,10 @@ def _run_end(line: Line, start: int) -> int:
     stop = line.phrase_end(start)
     for at in range(start + 2, stop - 2):
         if line.has(at, t.HOUSE) and not line.has(at - 1, t.ROUTE | t.DIRECTION | t.PARTICLE | t.LEADING_TYPE):
-            if (line.any(at + 2, stop, t.TYPE) and not line.any(start, at, t.TYPE & ~t.BUILDING)) or _names_building(
-                line, at
-            ):
+            type_comes_later = line.any(at + 2, stop, t.TYPE) and not line.any(start, at, t.TYPE)
+            if type_comes_later or line.has(at - 1, t.BUILDING):
                 return at
     return stop
-
-
-def _names_building(line: Line, number: int) -> bool:
-    return line.has(number - 1, t.BUILDING)
 
 
 def _street_after(line: Line, number: int) -> int | None:
@@ -246,10 +241,10 @@ def _name_english_street(line: Line, start: int, stop: int) -> int:
     if stop - start == 2 and last == stop and line.has(stop - 1, t.DIRECTION) and not line.any(start, stop, t.TYPE):
         stop -= not line.has(start, t.DIRECTION)  # Broadway E
     line.give(stop, last, Role.DIRECTION)
-    if stop - start > 1 and line.has(stop - 1, _ANY_TYPE):
-        if line.has(stop - 1, t.TYPE) or not line.has(stop - 2, t.PARTICLE | t.DIRECTION):  # The Glade
-            stop -= 1
-            line.roles[stop] = Role.TYPE
+    is_the_name = not line.has(stop - 1, t.TYPE) and line.has(stop - 2, t.PARTICLE | t.DIRECTION)  # The Glade
+    if stop - start > 1 and line.has(stop - 1, _ANY_TYPE) and not is_the_name:
+        stop -= 1
+        line.roles[stop] = Role.TYPE
     if stop - start > 1 and line.has(start, t.DIRECTION):
         both_letters = all(line.has(at, t.LETTER) and line.has(at, t.DIRECTION) for at in (start, start + 1))
         width = 1 + (both_letters and stop - start > 2)

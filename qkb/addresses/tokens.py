@@ -19,10 +19,11 @@ from qkb.text import patch, tidy
 Spelling = Callable[[pl.Series, pl.Series], pl.Series]
 
 _TIDY = r"^[!-+\--:<-{}~]+(?:,? [!-+\--:<-{}~]+)*$"
-_RUN_TOGETHER = r"[^ ]#|[A-Za-z]\.[0-9]|[0-9] ?- |[0-9] -|[0-9] /|[0-9]/ | - |(?i:\b(?:apt|ste|unit|box)[0-9]|(?:sse|str|weg|aat)[0-9])"
-_WEIGHTS = np.random.default_rng(0).integers(1 << 63, size=MOST_WORDS + 1, dtype=np.uint64) * np.uint64(2) + np.uint64(
-    1
+_RUN_TOGETHER = (
+    r"[^ ]#|[A-Za-z]\.[0-9]|[0-9] ?- |[0-9] -|[0-9] /|[0-9]/ | - "
+    r"|(?i:(?:apt|ste|unit|box|sse|ße|str|weg|aat)[0-9])"
 )
+_WEIGHTS = pl.int_range(MOST_WORDS + 1, eager=True).hash().to_numpy() | np.uint64(1)
 
 
 class Tokens:
