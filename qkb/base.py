@@ -17,12 +17,9 @@ DEFINITION_NAMES: tuple[DefinitionName, ...] = get_args(DefinitionName)
 class KnowledgeBase:
     """The definitions as one project sees them. Each is loaded when first asked for."""
 
-    def __init__(self, project: Path | None = None) -> None:
-        self.words = Words(project)
-        self._loaded: dict[str, Definition] = {}
+    def __init__(self, project: Path | None = None, words: Words | None = None) -> None:
+        self.words = words or Words(project)
 
     def __getitem__(self, name: DefinitionName) -> Definition:
-        if name not in self._loaded:
-            module = import_module(f"qkb.definitions.{name}")
-            self._loaded[name] = getattr(module, name.title().replace("_", ""))(self.words)
-        return self._loaded[name]
+        kind: type[Definition] = getattr(import_module(f"qkb.definitions.{name}"), name.title().replace("_", ""))
+        return kind.shared(self.words)

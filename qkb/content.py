@@ -24,6 +24,12 @@ Part = Literal[
 Content = Literal[DefinitionName, Part]
 CONTENTS: tuple[Content, ...] = get_args(Content)
 
+CONTENT_TITLES: dict[Content, str] = {content: content.capitalize().replace("_", " ") for content in CONTENTS} | {
+    "name": "Person's name", "title": "Title before a name", "suffix": "Suffix after a name",
+    "region": "State or region", "email": "E-mail address", "phone": "Phone number", "url": "Web address",
+    "birth_date": "Date of birth", "unit": "Flat or suite", "po_box": "PO box",
+}  # fmt: skip
+
 _DEFINITION_OF: dict[str, DefinitionName] = {
     "middle_name": "given_name", "street": "address", "house_number": "identifier", "unit": "identifier",
     "po_box": "identifier",

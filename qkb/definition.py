@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Literal, TypeVar
+from functools import lru_cache
+from typing import Any, ClassVar, Literal, Self, TypeVar, cast
 
 import polars as pl
 
@@ -37,6 +38,14 @@ class Definition(ABC):
     def __init__(self, words: Words) -> None:
         self.words = words
 
+    @classmethod
+    def shared(cls, words: Words) -> Self:
+        """The one for these words in this process, so that its tables are built once."""
+        return cast(Self, _shared(cls, words))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared, (type(self), self.words)
+
     def fit(self, values: pl.Series, given: Hints) -> Hints:
         """Completes the user's hints from a sample of the column."""
         return given
@@ -64,6 +73,11 @@ class Definition(ABC):
     def parse(self, values: pl.Series, hints: Hints) -> pl.DataFrame:
         """A column for each of `parts`, as typed; null where absent."""
         return pl.DataFrame()
+
+
+@lru_cache(maxsize=64)
+def _shared(kind: type[Definition], words: Words) -> Definition:
+    return kind(words)
 
 
 def per_distinct(values: pl.Series, work: Callable[[pl.Series], Result]) -> Result:

@@ -89,11 +89,11 @@ class FirmWords:
 
     @cached_property
     def _abbreviations(self) -> dict[str, str]:
-        return keyed_mapping(self.words.mapping("organization_abbreviations"))
+        return keyed_mapping(self.words.mapping("organization_abbreviations") | self.words.mapping("abbreviations"))
 
     @cached_property
     def _noise(self) -> list[str]:
-        return keyed(self.words.mapping("organization_noise"))
+        return keyed(self.words.mapping("organization_noise") | self.words.mapping("noise"))
 
     @cached_property
     def _forms(self) -> dict[str, str]:

@@ -5,7 +5,11 @@ from collections.abc import Iterable
 import polars as pl
 
 from qkb.base import DefinitionName, KnowledgeBase
+from qkb.placeholders import without_placeholders
+from qkb.text import either, tidy
 
+LONGEST_VALUE = 300  # characters that are looked at
+_CONVINCING = 0.4
 _WORDS = r"^[^0-9@]+$"
 _LETTER = r"[^ -@]"
 # What a value must have to be worth showing to each definition, the surer kinds first: they win ties.
@@ -26,6 +30,16 @@ WORTH_TRYING: dict[DefinitionName, str] = {
     "city": _WORDS,
     "identifier": r"\d",
 }
+
+
+def identify(values: pl.Series, knowledge: KnowledgeBase) -> pl.Series:
+    """The name of the definition that each value fits best; `text` if none fits, null for a blank or a placeholder."""
+    filled = without_placeholders(tidy(values), knowledge.words)
+    scores = likeness(filled.str.head(LONGEST_VALUE), WORTH_TRYING, knowledge)
+    best = pl.max_horizontal(pl.all())
+    winner = pl.coalesce(pl.when(pl.col(kind) == best).then(pl.lit(kind)) for kind in WORTH_TRYING)
+    found = scores.select(pl.when(best >= _CONVINCING).then(winner).otherwise(pl.lit("text"))).to_series()
+    return either(filled.is_not_null(), found)
 
 
 def likeness(values: pl.Series, kinds: Iterable[DefinitionName], knowledge: KnowledgeBase) -> pl.DataFrame:

@@ -142,7 +142,7 @@ def keyed(entries: Iterable[str]) -> list[str]:
 
 def keyed_mapping(mapping: Mapping[str, str]) -> dict[str, str]:
     """A word list's spellings and their leading entries, both in the form of `key`."""
-    return dict(zip(keyed(mapping), keyed(mapping.values()), strict=True))
+    return {word: lead for word, lead in zip(keyed(mapping), keyed(mapping.values()), strict=True) if word and lead}
 
 
 def has_word(values: pl.Series, wanted: Iterable[str]) -> pl.Series:

@@ -31,12 +31,8 @@ class Reader:
 
     def __init__(self, words: Words) -> None:
         self.words = words
-        self.city, self.region, self.postcode, self.country = (
-            City(words),
-            Region(words),
-            Postcode(words),
-            Country(words),
-        )
+        self.city, self.region = City.shared(words), Region.shared(words)
+        self.postcode, self.country = Postcode.shared(words), Country.shared(words)
         self._lexicons: dict[str | None, Lexicon] = {}
 
     def read(self, values: pl.Series, country: str | None) -> "Addresses":

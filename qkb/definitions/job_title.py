@@ -61,6 +61,7 @@ class JobTitle(Text):
         return self.words.mapping("job_words")
 
     def _plain(self, keys: pl.Series) -> pl.Series:
+        keys = replace_words(keys, keyed_mapping(self.words.mapping("abbreviations")))
         return drop_words(keys, keyed(self.words.mapping("noise")))
 
     def _written(self, titles: pl.Series) -> pl.Series:

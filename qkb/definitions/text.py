@@ -7,14 +7,14 @@ import polars as pl
 from qkb.definition import Definition, Hints
 from qkb.placeholders import placeholder_problem, without_placeholders
 from qkb.sound import coarse, skeleton, sound
-from qkb.text import best_score, drop_words, key, keyed, sort_words, tidy
+from qkb.text import best_score, drop_words, key, keyed, keyed_mapping, replace_words, sort_words, tidy
 
 
 class Text(Definition):
     title = "Text"
     ignores: ClassVar = {
         95: "case, accents and punctuation",
-        85: "noise words",
+        85: "noise words and abbreviations",
         80: "the order of the words",
         75: "sound-alike spellings",
         65: "vowels",
@@ -37,6 +37,7 @@ class Text(Definition):
         code = key(text.str.replace_many({"++": " plus plus ", "C#": "C sharp ", "c#": "c sharp ", "&": " and "}))
         code = code.fill_null(text)
         if sensitivity < 90:
+            code = replace_words(code, keyed_mapping(self.words.mapping("abbreviations")))
             code = drop_words(code, keyed(self.words.mapping("noise")))
         if sensitivity < 85:
             code = sort_words(code)

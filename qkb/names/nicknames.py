@@ -42,6 +42,7 @@ class Nicknames:
         from nicknames import name_triplets
 
         formal = dict(self._curated)
+        removed = self.words.removed("nicknames")
         unrelated = set(self._pairs("nicknames_unrelated"))
         published = [(short.upper(), full.upper()) for full, relation, short in name_triplets() if "nick" in relation]
         stands_for = defaultdict(set)
@@ -50,7 +51,7 @@ class Nicknames:
             (short, full) for short, full in published if formal.get(short) != short or formal.get(full, full) == full
         ]
         for short, full in (*forwards, *self._curated):
-            if (short, full) not in unrelated and short != full:
+            if (short, full) not in unrelated and short != full and short not in removed:
                 stands_for[short].add(full)
         return {short: " ".join([short, *sorted(names)]) for short, names in stands_for.items()}
 
