@@ -5,9 +5,16 @@ from pathlib import Path
 
 import platformdirs
 
+from qkb.errors import OnefoldError
+
 
 def home() -> Path:
     chosen = os.environ.get("ONEFOLD_HOME")
     folder = Path(chosen).resolve() if chosen else platformdirs.user_data_path("Onefold", appauthor=False)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds copies of users' data
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds copies of users' data
+    except OSError as error:
+        raise OnefoldError(
+            f"Cannot make the folder {folder}: {error.strerror}. Set ONEFOLD_HOME to another."
+        ) from error
     return folder
