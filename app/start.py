@@ -36,7 +36,7 @@ def test(arguments: list[str]) -> int:
     if python("-c", "import PySide6.QtWidgets", quiet=True):
         print("Skipping the window tests: Qt lacks a system library. `onefold studio` names it.", file=sys.stderr)
         arguments = ["-p", "no:pytest-qt", "--ignore", "tests/app/studio", *arguments]
-    return python("-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4", *arguments)
+    return python("-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4", "--dist", "loadgroup", *arguments)
 
 
 def main(arguments: list[str]) -> int:

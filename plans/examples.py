@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from plans.home import home
 from qkb.errors import OnefoldError, did_you_mean
 from resources import EXAMPLES
 
@@ -23,9 +24,9 @@ class Example:
         shutil.copytree(EXAMPLES / self.name, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
         return folder / PLAN
 
-    def own_copy(self, parent: Path) -> Path:
-        """The plan of the user's copy under `parent`, made on first use and kept with their edits."""
-        plan = parent / self.name / PLAN
+    def own_copy(self, parent: Path | None = None) -> Path:
+        """The plan of the user's copy, made on first use and kept with their edits."""
+        plan = (parent or home() / "examples") / self.name / PLAN
         return plan if plan.exists() else self.copy_to(plan.parent)
 
 

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from plans import file
+from plans.examples import examples
 from plans.run import run
 from qkb.errors import OnefoldError
 from qkb.toml import updated
@@ -41,6 +42,16 @@ def groups(rows, by="cluster_id", key="id"):
     for row in rows:
         found.setdefault(row[by] or object(), []).append(row[key])
     return " | ".join(sorted(" ".join(sorted(keys)) for keys in found.values()))
+
+
+def replayed_example(name, folder, spark=None):
+    """Runs a copy of the example, and gives the text of each table that it wrote."""
+    plan = examples()[name].copy_to(folder)
+    given = set(folder.rglob("*"))
+    run(file.load(plan), folder, spark=spark)
+    written = {path.name: path.read_text(encoding="utf-8") for path in set(folder.rglob("*.csv")) - given}
+    assert written
+    return written
 
 
 class Desk:

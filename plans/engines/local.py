@@ -29,15 +29,15 @@ class LocalWorkers:
             self.advanced(done / len(tasks))
             yield task()
 
-    def shuffle(self, scatters: Sequence[Scatter], gather: Gather[Result]) -> list[Result]:
-        buckets: dict[int, list[tuple[int, Part]]] = defaultdict(list)
+    def shuffle(self, scatters: Sequence[Scatter], buckets: int, gather: Gather[Result]) -> list[Result]:
+        waiting: dict[int, list[tuple[int, Part]]] = defaultdict(list)
         for number, dealt in enumerate(self.each(scatters)):
             for bucket, rows in dealt:
-                buckets[bucket].append((number, Shelf.own(self.shelf.put(rows))))
+                waiting[bucket].append((number, Shelf.own(self.shelf.put(rows))))
         results = []
-        for done, bucket in enumerate(order := sorted(buckets)):
-            self.advanced(done / len(order))
-            results.append(gather([(number, part.scan().collect()) for number, part in buckets.pop(bucket)]))
+        for bucket in sorted(waiting):
+            self.advanced(bucket / buckets)
+            results.append(gather([(number, part.scan().collect()) for number, part in waiting.pop(bucket)]))
         return results
 
 

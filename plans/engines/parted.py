@@ -69,7 +69,7 @@ class PartedTable(Table):
 
     def per_group(self, keys: Sequence[str], work: Work) -> Table:
         count = self._buckets(self)
-        return self._shuffled([(self, partial(buckets.by_hash, keys=keys, count=count))], work)
+        return self._shuffled([(self, partial(buckets.by_hash, keys=keys, count=count))], count, work)
 
     def join(self, other: Table, on: Sequence[str], how: JoinKind = "inner") -> Table:
         right = self._parted(other)
@@ -91,7 +91,7 @@ class PartedTable(Table):
             (self, partial(deal, dealt=crowded, copied=crowded_right)),
             (right, partial(deal, dealt=crowded_right, copied=crowded)),
         ]
-        return self._shuffled(sides, partial(joined, on=on, how=how))
+        return self._shuffled(sides, count, partial(joined, on=on, how=how))
 
     def union(self, *others: Table) -> Table:
         parts = [part for table in (self, *others) for part in self._parted(table)._stored().parts]
@@ -178,9 +178,8 @@ class PartedTable(Table):
         sample = self.map(lambda rows: buckets.spaced(rows, 200).select(named)).collect()
         bounds = buckets.spaced(sample.sort(sample.columns, descending=descending, nulls_last=True), count)[1:]
         deal = partial(buckets.by_range, keys=named, bounds=bounds, descending=descending)
-        return self._shuffled(
-            [(self, deal)], lambda rows: rows.sort(keys, descending=descending, nulls_last=True, maintain_order=True)
-        )
+        sort = partial(pl.DataFrame.sort, by=keys, descending=descending, nulls_last=True, maintain_order=True)
+        return self._shuffled([(self, deal)], count, sort)
 
     def _contracted(self) -> PartedTable:
         from transforms.graph import components
@@ -189,13 +188,14 @@ class PartedTable(Table):
         ends = [partial(buckets.by_hash, keys=[end], count=count) for end in ("node", "component")]
         return self._shuffled(
             [(self, lambda rows: [dealt for deal in ends for dealt in deal(rows)])],
+            count,
             lambda rows: components(rows["node"], rows["component"]),
         )
 
     def _shuffled(
-        self, sides: Sequence[tuple[PartedTable, buckets.Deal]], work: Callable[..., pl.DataFrame]
+        self, sides: Sequence[tuple[PartedTable, buckets.Deal]], count: int, work: Callable[..., pl.DataFrame]
     ) -> PartedTable:
-        """Deals each side's rows into buckets, and calls `work` for each bucket with a frame for each side."""
+        """Deals each side's rows into `count` buckets, and calls `work` for each bucket with a frame for each side."""
         shelf, empties = self.workers.shelf, [table._empty() for table, _ in sides]
         pieces = [(side, deal, piece) for side, (table, deal) in enumerate(sides) for piece in table._pieces()]
         side_of = [side for side, _, _ in pieces]
@@ -207,7 +207,7 @@ class PartedTable(Table):
             )
 
         scatters = [partial(_applied, deal, piece) for _, deal, piece in pieces]
-        parts = self.workers.shuffle(scatters, gather) or [gather([])]
+        parts = self.workers.shuffle(scatters, count, gather) or [gather([])]
         return PartedTable(self.workers, [Shelf.own(part) for part in parts]).inheriting(*(table for table, _ in sides))
 
 

@@ -99,5 +99,5 @@ class Workers(Protocol):
     def each(self, tasks: Sequence[Callable[[], Result]]) -> Iterable[Result]:
         """The tasks' results, in order."""
 
-    def shuffle(self, scatters: Sequence[Scatter], gather: Gather[Result]) -> list[Result]:
-        """What `gather` makes of each bucket that got rows, in the order of the buckets' numbers."""
+    def shuffle(self, scatters: Sequence[Scatter], buckets: int, gather: Gather[Result]) -> list[Result]:
+        """What `gather` makes of each of the `buckets` that got rows, in the order of the buckets' numbers."""

@@ -9,12 +9,14 @@ import io
 import os
 import pickle
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 _OUTCOMES = "number long, outcome binary"
-_BATCHES = "bucket long, scatter long, rows binary"
+_BATCHES = "bucket int, scatter long, rows binary"
 _LARGEST_MESSAGE = 8 << 20  # Spark holds each value whole in its JVM, several times over
 
 
@@ -48,14 +50,19 @@ class SparkWorkers:
         def run(numbers: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             for number in _numbers(numbers):
                 yield _outcome(number, tasks[number])
+                tick(f"{number}")
 
-        return self._results(self._tasks(len(tasks)).mapInArrow(run, _OUTCOMES))
+        with self._progress(len(tasks)) as tick:
+            return _results(self._tasks(len(tasks)).mapInArrow(run, _OUTCOMES))
 
-    def shuffle(self, scatters: Sequence[Scatter], gather: Gather[Result]) -> list[Result]:
+    def shuffle(self, scatters: Sequence[Scatter], buckets: int, gather: Gather[Result]) -> list[Result]:
         def send(numbers: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             for number in _numbers(numbers):
                 for bucket, rows in _messages(scatters[number]):
-                    yield pa.record_batch({"bucket": [bucket], "scatter": [number], "rows": [rows]})
+                    yield pa.record_batch(
+                        {"bucket": pa.array([bucket], pa.int32()), "scatter": [number], "rows": [rows]}
+                    )
+                tick(f"sent {number}")
 
         def receive(messages: pa.Table) -> pa.Table:
             bucket = messages["bucket"][0].as_py()
@@ -65,30 +72,37 @@ class SparkWorkers:
                 opened = sorted(((number, *pickle.loads(rows)) for number, rows in sent), key=lambda one: one[:2])
                 return gather([(number, _opened(rows)) for number, _, rows in opened]), messages["rows"].nbytes
 
-            return pa.Table.from_batches([_outcome(bucket, gathered)])
+            outcome = _outcome(bucket, gathered)
+            tick(f"gathered {bucket}")
+            return pa.Table.from_batches([outcome])
 
-        sent = self._tasks(len(scatters)).mapInArrow(send, _BATCHES)
-        spread = sent.repartition(max(len(scatters), self.slots) * 2, "bucket")
-        results = self._results(spread.groupBy("bucket").applyInArrow(receive, _OUTCOMES))
+        with self._progress(len(scatters) + buckets) as tick:
+            sent = self._tasks(len(scatters)).mapInArrow(send, _BATCHES).repartitionById(buckets, "bucket")
+            results = _results(sent.groupBy("bucket").applyInArrow(receive, _OUTCOMES))
         self.shuffled_bytes += sum(size for _, size in results)
         return [result for result, _ in results]
 
     def _tasks(self, count: int) -> DataFrame:
         return self.session.range(count, numPartitions=count)
 
-    def _results(self, outcomes: DataFrame) -> list[Any]:
-        from pyspark.errors import PySparkException
+    @contextmanager
+    def _progress(self, tasks: int) -> Iterator[Callable[[str], None]]:
+        """Tasks tick themselves off in the shared folder: Spark Connect has no status tracker to ask."""
+        with TemporaryDirectory(dir=self.shelf.folder, ignore_cleanup_errors=True) as name:
+            folder, over = Path(name), threading.Event()
+            folder.chmod(0o770)
 
-        self.advanced(0)
-        try:
-            rows = outcomes.collect()
-        except PySparkException as error:
-            raise OnefoldError(f"Spark could not finish the work. {_cause(error)}") from error
-        results = [pickle.loads(outcome) for _, outcome in sorted(map(tuple, rows))]
-        for result in results:
-            if isinstance(result, OnefoldError):
-                raise result
-        return results
+            def watch() -> None:
+                while not over.wait(0.5):
+                    self.advanced(len(list(folder.iterdir())) / tasks)
+
+            watcher = threading.Thread(target=watch, daemon=True)
+            watcher.start()
+            try:
+                yield lambda task: (folder / task).touch()
+            finally:
+                over.set()
+                watcher.join()
 
 
 @dataclass
@@ -105,9 +119,7 @@ class SparkEngine:
 
 @contextmanager
 def connected(master: str, folder: Path, part_size: int) -> Iterator[SparkEngine]:
-    """`master` is a Spark master's URL, or a Spark Connect server's."""
-    session = _session(master)
-    try:
+    with session_at(master) as session:
         # The default parallelism, asked in a way that Spark Connect allows too.
         slots = max(2, session.range(1 << 16).selectExpr("spark_partition_id()").distinct().count())
         workers = SparkWorkers(session, Shelf(folder), part_size, slots)
@@ -118,15 +130,18 @@ def connected(master: str, folder: Path, part_size: int) -> Iterator[SparkEngine
                 "with this machine."
             )
         yield SparkEngine(workers)
-    finally:
-        session.stop()
 
 
-def _session(master: str) -> SparkSession:
+@contextmanager
+def session_at(master: str) -> Iterator[SparkSession]:
+    """`master` is a Spark master's URL, or a Spark Connect server's. Whoever starts a session also stops it."""
     try:
         from pyspark.sql import SparkSession
     except ImportError as error:
         raise OnefoldError('Spark is an extra. In Onefold\'s folder, run: pip install ".[spark]"') from error
+    if running := SparkSession.getActiveSession():
+        yield running
+        return
     warnings.filterwarnings("ignore", module="pyspark")  # about pandas, which nothing here passes through
     builder = SparkSession.Builder().appName("Onefold")
     if master.startswith("sc://"):
@@ -144,7 +159,24 @@ def _session(master: str) -> SparkSession:
     # Tasks are sized here already, and a message is a whole batch.
     session.conf.set("spark.sql.adaptive.enabled", "false")
     session.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", "4")
-    return session
+    try:
+        yield session
+    finally:
+        session.stop()
+
+
+def _results(outcomes: DataFrame) -> list[Any]:
+    from pyspark.errors import PySparkException
+
+    try:
+        rows = outcomes.collect()
+    except PySparkException as error:
+        raise OnefoldError(f"Spark could not finish the work. {_cause(error)}") from error
+    results = [pickle.loads(outcome) for _, outcome in sorted(map(tuple, rows))]
+    for result in results:
+        if isinstance(result, OnefoldError):
+            raise result
+    return results
 
 
 def _numbers(batches: Iterable[pa.RecordBatch]) -> Iterator[int]:
