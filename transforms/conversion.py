@@ -9,47 +9,66 @@ import polars as pl
 
 from qkb.definition import per_distinct
 from qkb.errors import OnefoldError
-from qkb.readings import Reading, holds_value
+from qkb.readings import Reading, holds_value, of_type
 from transforms.table import ORIGIN, Table, row_name
 
 ColumnType = Literal["text", "integer", "number", "date", "datetime", "flag"]
 
-_FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(["false", "f", "no", "n", "0"], False)
+FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(["false", "f", "no", "n", "0"], False)
 _DATE_PARTS = {"YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%-m", "DD": "%d", "D": "%-d"}
 _TIME_PARTS = {"HH": "%H", "mm": "%M", "ss": "%S", "%": "%%"}
 _NUMBER_FORMAT = re.compile(r"([^#0]*)(#[,. ']##)?(0+)(?:([.,])(0+))?([^#0]*)")
 
 
-def converted(table: Table, column: str, to: ColumnType) -> pl.Expr:
-    """A value that the type cannot hold is reported with its row."""
+def converted(table: Table, column: str, to: ColumnType, lenient: bool = False) -> pl.Expr:
+    """A value that the type cannot hold is reported with its row, or with `lenient` becomes blank."""
+
+    def fitting(value: pl.Expr, wrong: pl.Expr, fault: str) -> pl.Expr:
+        if lenient:
+            return pl.when(~wrong).then(value)
+        _refuse(table, column, wrong, fault)
+        return value
+
+    text = as_text(pl.col(column), table.schema[column])
     if to == "text":
-        return pl.col(column).cast(pl.String)
+        return text
     if to == "flag":
-        text = pl.col(column).cast(pl.String)
-        flag = text.str.strip_chars().str.to_lowercase().replace_strict(_FLAGS, default=None, return_dtype=pl.Boolean)
-        _refuse(table, column, holds_value(text) & flag.is_null(), "is neither true nor false")
-        return flag
+        flag = text.str.strip_chars().str.to_lowercase().replace_strict(FLAGS, default=None, return_dtype=pl.Boolean)
+        return fitting(flag, holds_value(text) & flag.is_null(), "is neither true nor false")
     if to in ("date", "datetime"):
-        return _dates(table, column).cast(pl.Date if to == "date" else pl.Datetime("us"))
-    number = table.numbers(column)
+        return read_as(table, column, "date", lenient).cast(pl.Date if to == "date" else pl.Datetime("us"))
+    number = read_as(table, column, "number", lenient)
     if to == "number":
-        _refuse(table, column, number.cast(pl.Float64).abs() > 2**53, "has too many digits to be held exactly")
-        return number.cast(pl.Float64)
+        wide = number.cast(pl.Float64)
+        return fitting(wide, wide.abs() > 2**53, "has too many digits to be held exactly")
     whole = number.cast(pl.Int64, strict=False)
-    _refuse(table, column, whole.ne_missing(number), "is not a whole number of up to 18 digits")
-    return whole
+    return fitting(whole, whole.ne_missing(number), "is not a whole number of up to 18 digits")
+
+
+def read_as(table: Table, column: str, kind: Literal["number", "date"], lenient: bool = False) -> pl.Expr:
+    """Whatever the column is otherwise read as. Blanks and stand-ins such as n/a are null."""
+    if table.schema[column] != pl.String:
+        if of_type(table.schema[column]).kind != kind:
+            raise OnefoldError(f'"{column}" does not hold {kind}s.')
+        return pl.col(column)
+    pinned = table.readings.get(column, Reading())
+    reading = table.with_readings({column: pinned.model_copy(update={"kind": kind})}).reading(column)
+    value = reading.value(column)
+    if reading.unreadable and not lenient:
+        _refuse(table, column, holds_value(pl.col(column)) & value.is_null(), f"is not a {kind}")
+    return value
 
 
 def formatted(table: Table, column: str, pattern: str) -> pl.Expr:
     """Text by a pattern such as 0.00, #,##0, 00000 or DD/MM/YYYY."""
     if parts := _NUMBER_FORMAT.fullmatch(pattern):
         write = partial(_write_numbers, pattern=parts.groups(""))
-        return table.numbers(column).map_batches(write, return_dtype=pl.String, is_elementwise=True)
+        return read_as(table, column, "number").map_batches(write, return_dtype=pl.String, is_elementwise=True)
     if not re.search("YY|M|D|HH", pattern):
         raise OnefoldError(f'"{pattern}" is no format. Use one like 0.00, #,##0 or DD/MM/YYYY.')
     codes = _DATE_PARTS | _TIME_PARTS
     layout = re.sub("|".join(codes), lambda part: codes[part[0]], pattern)
-    return _dates(table, column).cast(pl.Datetime("us")).dt.strftime(layout)
+    return read_as(table, column, "date").cast(pl.Datetime("us")).dt.strftime(layout)
 
 
 def reading_of(pattern: str) -> Reading:
@@ -61,18 +80,27 @@ def reading_of(pattern: str) -> Reading:
     return Reading(date_order="day_first" if leading == "D" else "month_first" if leading == "M" else "year_first")
 
 
-def _dates(table: Table, column: str) -> pl.Expr:
-    if table.schema[column] in (pl.Date, pl.Datetime):
-        return pl.col(column)
-    if table.schema[column] != pl.String:
-        raise OnefoldError(f'"{column}" does not hold dates.')
-    order = table.readings.get(column, Reading()).date_order
-    return table.with_readings({column: Reading(kind="date", date_order=order)}).values(column)
+def as_text(value: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+    """As people write it: 12 and not 12.0, and a time without zeros after its seconds."""
+    if dtype.is_float():
+        return value.cast(pl.String).str.strip_suffix(".0")
+    if isinstance(dtype, pl.Datetime):
+        return value.dt.strftime("%Y-%m-%d %H:%M:%S%.f" + "%:z" * bool(dtype.time_zone))
+    return value.cast(pl.String)
+
+
+def exact(number: pl.Expr, size: pl.Expr | None = None) -> pl.Expr:
+    """Without the noise of binary fractions, so that 0.1 + 0.2 is 0.3: 15 digits of `size`, or of its own."""
+    digits = 14 - (number if size is None else size).abs().log10().floor()
+    scale = pl.lit(10.0) ** digits
+    return pl.when(digits.is_between(1, 22)).then((number * scale).round() / scale + 0.0).otherwise(number)
 
 
 def _refuse(table: Table, column: str, wrong: pl.Expr, fault: str) -> None:
     for row in table.filter(wrong).head(1).iter_rows(named=True):
-        raise OnefoldError(f'"{row[column]}" in {row_name(row[ORIGIN])} of "{column}" {fault}.')
+        raise OnefoldError(
+            f'"{row[column]}" in {row_name(row[ORIGIN])} of "{column}" {fault}. Correct it, or filter the row out.'
+        )
 
 
 def _write_numbers(numbers: pl.Series, pattern: tuple[str, ...]) -> pl.Series:

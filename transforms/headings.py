@@ -1,0 +1,21 @@
+"""Finds the column that a name means."""
+
+from collections.abc import Sequence
+
+from qkb.errors import OnefoldError, did_you_mean
+
+
+class MissingColumn(OnefoldError):
+    def __init__(self, column: str, known: Sequence[str], hint: str = "") -> None:
+        super().__init__(f'There is no column "{column}". {did_you_mean(column, known)} {hint}'.strip())
+        self.column = column
+
+
+def find_column(name: str, headings: Sequence[str], hint: str = "") -> str:
+    """The exact heading, else the one that differs only in case or outer spaces."""
+    if name in headings:
+        return name
+    alike = [heading for heading in headings if heading.strip().casefold() == name.strip().casefold()]
+    if len(alike) != 1:
+        raise MissingColumn(name, alike or headings, hint)
+    return alike[0]
