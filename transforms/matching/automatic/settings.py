@@ -1,0 +1,64 @@
+"""What a plan can say about automatic matching."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from qkb.content import Content
+from transforms.settings import Column, Settings
+
+Level = Literal["auto", "person", "household", "company"]
+BALANCED = 50
+
+
+class FieldWeights(Settings):
+    """What each way of agreeing or differing in one field counts for, in bits."""
+
+    levels: dict[str, float] = Field(title="Weights", description="For a value of usual frequency.")
+    usual: float = Field(gt=0, le=1, title="Usual frequency", description="Rarer values count for more.")
+    repeats: float = Field(ge=0, title="Own repeats", description="How often a value recurs within one entity.")
+
+
+class Relation(Settings):
+    """A way for two rows to belong together, such as being one person or living in one household."""
+
+    weight: float = Field(title="Starting weight", description="Before any field is compared, in bits.")
+    shares: dict[str, float] = Field(default={}, title="Shares", description="How often each field is in common.")
+
+
+class Weights(Settings):
+    """All that was learned."""
+
+    fields: dict[str, FieldWeights] = Field(title="Fields", description="The evidence of each field.")
+    relations: dict[str, Relation] = Field(title="Relations", description="A match, and what is mistaken for one.")
+
+
+class Automatic(Settings):
+    """The settings of a step that can match without rules."""
+
+    columns: dict[Column, Content] = Field(
+        default={},
+        title="Evidence",
+        description="Without rules: the columns to compare, and what each holds. If empty, all are recognised.",
+        json_schema_extra={"when": {"rules": [[]]}, "placeholder": "Every column that says something"},
+    )
+    level: Level = Field(
+        default="auto",
+        title="One cluster is one",
+        description="Without rules: whether to gather the rows of a person, of a household or of a company.",
+        json_schema_extra={"when": {"rules": [[]]}, "labels": {"auto": "Whatever the rows describe"}},
+    )
+    caution: int = Field(
+        default=BALANCED,
+        ge=0,
+        le=100,
+        title="Caution",
+        description="Without rules: lower finds more duplicates, and higher makes fewer wrong matches.",
+        json_schema_extra={"when": {"rules": [[]]}, "slider": ["Find more", "Be surer"]},
+    )
+    weights: Weights | None = Field(
+        default=None,
+        title="Frozen weights",
+        description="Weights to use in place of learning them afresh on each run.",
+        json_schema_extra={"hidden": True},
+    )
