@@ -83,6 +83,7 @@ class Session(QObject):
         self._computing: Errand | None = None
         self._computing_key = ""
         self._progress: tuple[str, float | None] = "", None
+        self._held: str | None = None
         self._stopped = self._closed = False
         self._room = True  # in the cache, for steps that nobody is looking at
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
@@ -158,6 +159,18 @@ class Session(QObject):
             self._errands.cancel(request.errand, _QUICK_GRACE_SECONDS)
             self._announce_when_idle()
 
+    @property
+    def held(self) -> str | None:
+        """The step whose code, SQL or address is being typed, and which waits for that to end."""
+        return self._held if self._facts.get(self._held or "", Facts()).risky else None
+
+    def hold(self, name: str | None) -> None:
+        """Half a line of code or half an address must never run. With None, the typing is over."""
+        if name != self._held:
+            self._held = name
+            self._advance()
+            self.changed.emit()
+
     def run(self, overrides: Mapping[str, str] | None = None) -> None:
         self._running.start(self.document, overrides or {})
 
@@ -224,6 +237,8 @@ class Session(QObject):
 
     def _refocus(self) -> None:
         name = self.document.current
+        if name != self._held:
+            self.hold(None)
         if name and self._status(name) in ("waiting", "working") and not self._looks_at(name):
             self._look()
 
@@ -285,7 +300,7 @@ class Session(QObject):
 
     def _is_due(self, name: str) -> bool:
         facts = self._facts[name]
-        if not facts.key or facts.problem or facts.preview or facts.key in self._failures:
+        if not facts.key or facts.problem or facts.preview or facts.key in self._failures or name == self.held:
             return False
         return all(self._facts[wire.step].preview for wire in facts.wires)
 
@@ -335,3 +350,50 @@ class Session(QObject):
     def _announce_when_idle(self) -> None:
         if not self.busy:
             QTimer.singleShot(0, self, self.changed.emit)
+
+
+class Question:
+    """Asks again only when the question or its tables have changed. `answered` gets None if there is no answer."""
+
+    def __init__(self, session: Session, owner: QObject, answered: Callable[[Any], object]) -> None:
+        self._session, self._owner, self._answered = session, owner, answered
+        self._asked: object = None
+        self._request: Request | None = None
+        self.problem = ""  # why there was no answer
+
+    @property
+    def open(self) -> bool:
+        return self._request is not None
+
+    def ask(self, function: Callable[..., Any], wires: Sequence[Wire], *args: Any, quick: bool = True) -> None:
+        """Does nothing until the tables are cached: call it whenever the session changes."""
+        tables = [self._session.stored(wire) for wire in wires]
+        asked = function, wires, [stored and stored.folder for stored in tables], args
+        if None in tables:
+            self.drop()
+        elif asked != self._asked:
+            self.drop()
+            self._asked = asked
+            self._request = self._session.ask(
+                function,
+                wires[0].step,
+                wires,
+                *args,
+                done=self._done,
+                failed=self._failed,
+                owner=self._owner,
+                quick=quick,
+            )
+
+    def drop(self) -> None:
+        request, self._request, self._asked = self._request, None, None
+        if request:
+            request.cancel()
+
+    def _done(self, answer: Any) -> None:
+        self._request, self.problem = None, ""
+        self._answered(answer)
+
+    def _failed(self, problem: str) -> None:
+        self._request, self.problem = None, problem
+        self._answered(None)

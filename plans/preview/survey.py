@@ -52,6 +52,7 @@ class Facts:
     ports: tuple[str, ...] = ()
     columns: dict[str, list[str]] = field(default_factory=dict)
     by_row: bool = False  # whether its first rows need only the first rows of its input, and none of the user's code
+    risky: bool = False  # whether it runs code or SQL, or opens a connection
     untrusted: bool = False
     problem: Failure | None = None
     missing_file: str = ""
@@ -93,7 +94,7 @@ class Survey:
         step = None if node.bypass else self.runner.step(name)
         check_wires(self.runner, name)
         facts.wires = self.runner.wires(name)
-        risky = step is not None and step.needs_trust
+        risky = facts.risky = step is not None and step.needs_trust
         facts.untrusted = risky and name in self.scene.foreign
         facts.by_row = not risky and len(facts.wires) <= 1 and (step is None or step.reach == "rows")
         given = [(wire, self.facts[wire.step].key) for wire in facts.wires]

@@ -1,6 +1,8 @@
 """The base of everything that edits a setting, and the choice of one for each kind of setting."""
 
-from typing import Any
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, cast
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
@@ -58,12 +60,21 @@ def combo_box() -> QComboBox:
     return box
 
 
+def part_named(folder: str, name: str, member: str) -> Any:
+    """A class from one of the studio's folders whose modules are found by name; None if there is no such module."""
+    module = f"app.studio.{folder}.{name}"
+    return getattr(import_module(module), member) if name and find_spec(module) else None
+
+
 def editor_for(spec: Spec, place: Place) -> Editor:
     from app.studio.forms import code, columns, lists, models, sensitivity, simple, unions
 
     source = spec.mark(Source)
+    if own := part_named("editors", spec.extra.get("editor") or (source.language if source else ""), "Custom"):
+        return cast(Editor, own(spec, place))
     kind: type[Editor]
     for applies, kind in (  # noqa: B007
+        (spec.is_union and all(option.is_typed for option in spec.options), unions.ScalarEditor),
         (spec.is_union, unions.UnionEditor),
         (spec.is_model, models.ModelEditor),
         (spec.is_mapping, lists.MappingEditor),
@@ -74,8 +85,7 @@ def editor_for(spec: Spec, place: Place) -> Editor:
         (spec.column, columns.ColumnEditor),
         (spec.choices, simple.ChoiceEditor),
         (spec.mark(File), simple.FileEditor),
-        (source and source.language == "expression", code.ExpressionEditor),
-        (source and source.language in code.LANGUAGES, code.CodeEditor),
+        (source, code.CodeEditor),
         (spec.mark(Slider), sensitivity.SensitivityEditor),
         (spec.type is bool and (spec.default is not None or spec.required), simple.FlagEditor),
         (spec.type is bool, simple.ChoiceEditor),

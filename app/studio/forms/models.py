@@ -109,8 +109,7 @@ class ModelEditor(Editor):
     def _edited(self, key: str, merge: object) -> None:
         field, value = self.fields[key], self.editors[key].value
         applied = {other for other in self.fields if self._applies(other)}
-        unset = value is None or (value in ([], {}) and not field.default and not field.required)
-        if unset or (value == field.default and not self._explicit):
+        if value is None or (field.kept(value) is None and not (self._explicit and value == field.default)):
             self.value = {other: kept for other, kept in self.settings.items() if other != key}
         else:
             self.value = {**self.settings, key: value}

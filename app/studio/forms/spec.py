@@ -8,6 +8,7 @@ A field's `json_schema_extra` may hold:
     lines        the height of a box for long text
     item         what one entry of a list is called, such as "rule"
     joiner       the word between a list's entries, such as "or"
+    editor       the module in app/studio/editors that edits it
 """
 
 from __future__ import annotations
@@ -105,6 +106,11 @@ class Spec:
         return not (self.is_model or self.is_list or self.is_mapping)
 
     @property
+    def is_typed(self) -> bool:
+        """Whether it is plain text or a number."""
+        return self.type in (str, int, float) and not self.column
+
+    @property
     def choices(self) -> tuple[Any, ...]:
         return get_args(self.type) if get_origin(self.type) is Literal else ()
 
@@ -154,6 +160,11 @@ class Spec:
         if self.is_definition and value == "name":
             return "Person's name"
         return str(self.extra.get("labels", {}).get(value) or in_words(value))
+
+    def kept(self, value: Any) -> Any:
+        """What the plan holds for a value: nothing, where that means the same."""
+        empty = value in ([], {}) and not self.default and not self.required
+        return None if empty or value == self.default else value
 
     def blank(self) -> Any:
         """A value to start a new entry from."""
