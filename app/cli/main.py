@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from app.cli import run
+from app.cli import discover, example, launcher, profile, run
 from qkb.errors import OnefoldError
 
 FAILED = 1
@@ -17,6 +17,11 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(run.check)
+app.command()(profile.profile)
+app.command()(discover.discover)
+app.command()(discover.import_values)
+app.command()(example.example)
+app.command()(launcher.launcher)
 
 
 def main() -> None:

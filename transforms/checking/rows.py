@@ -37,14 +37,20 @@ def repeated(table: Table, columns: Sequence[str]) -> Table:
     return _keyed(table, columns).per_group([_KEY], lambda batch: batch.filter(pl.len().over(_KEY) > 1)).drop(_KEY)
 
 
-def disagreeing(table: Table, determinants: Sequence[str], dependent: str, whole_groups: bool = False) -> Table:
+def unidentified(table: Table, columns: Sequence[str]) -> Table:
+    """The rows for which `columns` are no key."""
+    lacking = table.filter(pl.any_horizontal(as_text(table, column).is_null() for column in columns))
+    return repeated(table, columns).union(lacking)
+
+
+def disagreeing(table: Table, determinants: Sequence[str], dependent: str) -> Table:
     """The rows that lack the commonest `dependent` among those with their `determinants`. In a tie, all lack it."""
     known = _keyed(table, determinants).with_columns(as_text(table, dependent).alias(_DEPENDENT))
     known = known.filter(pl.col(_DEPENDENT).is_not_null())
 
     def odd_rows(batch: pl.DataFrame) -> pl.DataFrame:
         votes = outvoted(batch.group_by(_KEY, _DEPENDENT).len(COUNT), _KEY)
-        return batch.join(votes, on=[_KEY] if whole_groups else [_KEY, _DEPENDENT], how="semi")
+        return batch.join(votes, on=[_KEY, _DEPENDENT], how="semi")
 
     return known.per_group([_KEY], odd_rows).drop(_KEY, _DEPENDENT)
 
@@ -57,7 +63,7 @@ def outvoted(votes: pl.DataFrame, group: str) -> pl.DataFrame:
     return led.filter(~pl.col(_LEADS) | (pl.col(_LEADS).sum().over(group) > 1)).drop(_LEADS)
 
 
-def orphans(table: Table, column: str, parent: Table, key: str) -> Table:
+def orphans(table: Table, parent: Table, column: str, key: str) -> Table:
     """The rows whose value is neither blank nor among the parent's."""
     return _keyed(table, [column]).join(parent.select(as_text(parent, key).alias(_KEY)), [_KEY], "anti").drop(_KEY)
 

@@ -64,6 +64,11 @@ class Corrector:
                 rest = rest.join(verdicts, on="place", how="anti")
         return pl.concat(decided).sort("place").drop("place") if decided else VERDICT.to_frame()
 
+    def corrections(self, values: pl.Series) -> pl.Series:
+        """What each value is corrected to; null if it is not."""
+        verdicts = self.judge(values)
+        return verdicts["value"].set(verdicts["status"].ne_missing("Corrected"), None)
+
     def _exact(self, values: pl.DataFrame) -> pl.DataFrame:
         return self._looked_up(values, "source")
 
@@ -77,7 +82,7 @@ class Corrector:
     def _looked_up(self, values: pl.DataFrame, form: str) -> pl.DataFrame:
         rank = pl.col("standing").replace_strict(_RANKS)
         listed = self.listed.select("standing", "leading", form=form, listed="source")
-        found = self._unrejected(values.select("place", "source", form=form).join(listed, on="form"))
+        found = self.unrejected(values.select("place", "source", form=form).join(listed, on="form"))
         found = found.filter(rank == rank.min().over("place")).sort("place", "leading")
         found = found.with_columns(rival=_LEADING.last().over("place")).filter(pl.col("place").is_first_distinct())
         standing, twofold = pl.col("standing"), pl.col("rival") != _LEADING
@@ -98,7 +103,7 @@ class Corrector:
     def _alike(self, values: pl.DataFrame) -> pl.DataFrame:
         found = self.nearest.candidates(values["source"], min(self.suggest_from, self.correct_from))
         found = found.hstack(values[found["row"]])
-        best = self.nearest.best(self._unrejected(found))
+        best = self.nearest.best(self.unrejected(found))
         # Once its likeliest reading has been rejected, a value is not corrected to the next.
         rejected = pl.when(_SOURCE.is_in(list(self.domain.different))).then(pl.lit("another change was rejected"))
         best = best.with_columns(doubt=pl.coalesce("doubt", rejected))
@@ -133,7 +138,7 @@ class Corrector:
             value=pl.when(is_new).then(value).otherwise("value"), confidence=pl.when(~is_new).then("confidence")
         )
 
-    def _unrejected(self, found: pl.DataFrame) -> pl.DataFrame:
+    def unrejected(self, found: pl.DataFrame) -> pl.DataFrame:
         pairs = [(value.lower(), leading) for value, others in self.domain.different.items() for leading in others]
         rejected = pl.DataFrame(pairs, schema={"typed": pl.String, "leading": pl.String}, orient="row")
         typed = _SOURCE.str.strip_chars().str.to_lowercase()

@@ -24,6 +24,14 @@ class Group:
     is_new: bool
     spellings: dict[str, int] = field(default_factory=dict)  # with their rows; the leading one too, if it is new
 
+    @property
+    def rows(self) -> int:
+        return sum(self.spellings.values())
+
+    @property
+    def others(self) -> list[str]:
+        return [spelling for spelling in self.spellings if spelling != self.leading]
+
 
 @dataclass
 class Discovery:

@@ -27,6 +27,8 @@ class Outliers:
     high: Point
     count: int
     values: list[str]
+    lowest: Point  # of the other values
+    highest: Point
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def find_references(
                 within = sampled[child.name].is_in(held.implode())
                 if within.sum() < 0.9 * _FOUND * len(within) or not _plausible(child, name, key, parent_name):
                     continue
-                missing = orphans(table.select(child.name), child.name, parent, key).count()
+                missing = orphans(table.select(child.name), parent, child.name, key).count()
                 if missing <= (1 - _FOUND) * child.filled:
                     found.append(Reference(child.name, parent_name, key, missing, 1 - missing / child.rows))
     return found

@@ -113,16 +113,13 @@ class Relations:
         rows, groups, exceptions = votes.per_group(["key"], tally).collect().sum().row(0)
         # A group's first row can contradict nothing, so it is no evidence.
         evidence, column = rows - groups, self.columns[dependent]
+        # Among the many pairs of columns, some nearly fit by accident.
+        tolerated = min(0.25 if len(by) == 1 else 0.03, _guessed_wrongly(column) / 2)
         by_chance = (1 - _guessed_wrongly(column)) ** (evidence - exceptions) if exceptions < evidence else 1
-        if evidence < 0.1 * rows or exceptions > min(
-            (1 - NEAR) * rows, evidence * min(0.25, _guessed_wrongly(column) / 2)
-        ):
+        if evidence < 0.1 * rows or exceptions > min((1 - NEAR) * rows, evidence * tolerated) or by_chance > 0.1:
             return None
-        if by_chance > 0.1:
-            return None
-        return Dependency(
-            [self.columns[place].name for place in by], column.name, exceptions, 1 - exceptions / self.rows
-        )
+        determinants = [self.columns[place].name for place in by]
+        return Dependency(determinants, column.name, exceptions, 1 - exceptions / self.rows)
 
     def _complete(self, **named: Sequence[int]) -> Table:
         """The rows with no blank in these columns, and one hash for each list of them."""

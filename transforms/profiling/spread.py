@@ -48,9 +48,12 @@ def add_spread(column: ColumnProfile, values: Table, sample: pl.DataFrame) -> No
     lower, upper = ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]
     column.median = lower if lower == upper else lower + (upper - lower) / 2
     low, high = _fences(ordered, column.min, column.max)
-    usual = _VALUE.is_between(low, high)
-    column.outliers = _outliers(known.filter(~usual), low, high)
-    column.histogram = _histogram(known.filter(usual), column)
+    usual, outside = known.filter(_VALUE.is_between(low, high)), known.filter(~_VALUE.is_between(low, high))
+    ends = usual.map(lambda batch: batch.select(low=_VALUE.min(), high=_VALUE.max())).collect()
+    lowest, highest = ends["low"].min(), ends["high"].max()
+    count = outside.totals({"rows": pl.col(COUNT)})["rows"]
+    column.outliers = Outliers(low, high, count, _furthest(outside), lowest, highest)
+    column.histogram = _histogram(usual, column, lowest, highest)
 
 
 def _fences(ordered: list[Point], least: Point, most: Point) -> tuple[Point, Point]:
@@ -64,17 +67,14 @@ def _fences(ordered: list[Point], least: Point, most: Point) -> tuple[Point, Poi
     return least, most
 
 
-def _outliers(outside: Table, low: Point, high: Point) -> Outliers:
+def _furthest(outside: Table) -> list[str]:
     def ends(batch: pl.DataFrame) -> pl.DataFrame:
         return pl.concat([batch.top_k(5, by=["value", "text"]), batch.bottom_k(5, by=["value", "text"])]).unique()
 
-    furthest = ends(outside.map(ends).collect()).sort("value", "text")["text"].to_list()
-    return Outliers(low, high, outside.totals({"rows": pl.col(COUNT)})["rows"], furthest)
+    return ends(outside.map(ends).collect()).sort("value", "text")["text"].to_list()
 
 
-def _histogram(usual: Table, column: ColumnProfile) -> list[Bin]:
-    ends = usual.map(lambda batch: batch.select(low=_VALUE.min(), high=_VALUE.max())).collect()
-    low, high = ends["low"].min(), ends["high"].max()
+def _histogram(usual: Table, column: ColumnProfile, low: Point, high: Point) -> list[Bin]:
     with suppress(OverflowError, ValueError):  # the last edge lies past the largest number or date there is
         edges = (_date_edges if column.reading.kind == "date" else _number_edges)(low, high)
         below = usual.totals({str(n): (edge > _VALUE) * pl.col(COUNT) for n, edge in enumerate(edges)}).values()
