@@ -119,13 +119,13 @@ def excerpt(plan: Plan, names: Collection[str], notes: Iterable[int] = ()) -> Pl
     return _rewired(part, lambda wire: wire if wire.step in names else Wire())
 
 
-def paste(plan: Plan, part: Plan, corner: tuple[float, float]) -> Plan:
+def paste(plan: Plan, part: Plan, corner: tuple[float, float], keep_inputs: bool = False) -> Plan:
     """Adds `part` with its top left at `corner`. The plan's own parameters win."""
     taken, names = set(plan.nodes), {}
     for name in part.nodes:
         names[name] = free_name(taken, name)
         taken.add(names[name])
-    inner = _renamed(_rewired(part, lambda wire: wire if wire.step in names else Wire()), names)
+    inner = _renamed(_rewired(part, lambda wire: wire if keep_inputs or wire.step in names else Wire()), names)
     places = [*inner.positions.values(), *((note.x, note.y) for note in inner.notes)]
     right, down = (corner[axis] - min((place[axis] for place in places), default=0) for axis in (0, 1))
     return replace(

@@ -68,10 +68,35 @@ def free_place(plan: Plan, near: Point, ignoring: str = "") -> Point:
     return x, y
 
 
+def corner(plan: Plan) -> Point:
+    """The top left of all its cards and notes."""
+    boxes = _boxes(plan)
+    return min((box[0] for box in boxes), default=0), min((box[1] for box in boxes), default=0)
+
+
+def free_corner(plan: Plan, part: Plan, near: Point) -> Point:
+    """`near`, or the first place below it where all of `part` lies clear of `plan`."""
+    (x, y), (left, top), boxes = near, corner(part), _boxes(part)
+    width = max((box[2] for box in boxes), default=left) - left
+    depth = max((box[3] for box in boxes), default=top) - top
+    for box in sorted(_boxes(plan), key=itemgetter(1)):
+        if box[0] < x + width and x < box[2] and box[1] < y + depth and y < box[3]:
+            y = box[3] + DOWN - HEIGHT
+    return x, y
+
+
 def height(inputs: int, outputs: int) -> int:
     """Of a card. Where a side has several ports, each has a line for its label."""
     lines = max(inputs, outputs)
     return HEIGHT + PORT_LINE * lines * (lines > 1)
+
+
+def _boxes(plan: Plan) -> list[tuple[float, float, float, float]]:
+    """Left, top, right and bottom."""
+    cards = [
+        (x, y, x + WIDTH, y + _height(plan, name)) for name, (x, y) in plan.positions.items() if name in plan.nodes
+    ]
+    return cards + [(note.x, note.y, note.x + note.width, note.y + note.height) for note in plan.notes]
 
 
 def _height(plan: Plan, name: str) -> int:

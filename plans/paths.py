@@ -31,13 +31,20 @@ def moved(plan: Plan, here: Path, there: Path) -> Plan:
     return plan if here == there else _with_files(plan, change)
 
 
-def missing(plan: Plan, name: str, folder: Path) -> list[Path]:
-    """The files that a step reads and that are not there."""
+def anchored(plan: Plan, folder: Path) -> Plan:
+    """The plan with whole paths, which mean the same files from anywhere."""
+    return _with_files(plan, lambda role, setting: locate(folder, setting).as_posix())
+
+
+def localized(plan: Plan, folder: Path) -> Plan:
+    return _with_files(plan, lambda role, setting: setting_for(locate(folder, setting), folder))
+
+
+def written(plan: Plan, name: str, folder: Path) -> list[Path]:
     return [
-        path
+        locate(folder, PARAMETER.sub(lambda used: str(plan.params.get(used[1])), setting))
         for role, setting in mentions(plan.nodes[name])
-        if isinstance(role, File) and role.reads and not role.writes
-        if not _found(path := locate(folder, PARAMETER.sub(lambda used: str(plan.params.get(used[1])), setting)))
+        if isinstance(role, File) and role.writes
     ]
 
 

@@ -9,6 +9,7 @@ from plans.home import home
 from plans.model import Plan
 from plans.steps import PARAMETER, build
 from qkb.errors import OnefoldError
+from transforms.catalog import step_class
 
 
 def foreign(plan: Plan) -> frozenset[str]:
@@ -33,6 +34,17 @@ def risky(plan: Plan, names: Collection[str]) -> list[str]:
             return False
 
     return [name for name, node in plan.nodes.items() if name in names and not node.bypass and needs_trust(name)]
+
+
+def described(plan: Plan, name: str) -> str:
+    """All of a step's settings, for the user to judge, with their parameters filled in."""
+    node = plan.nodes[name]
+    lines = [f"── {name} ──"]
+    for key, value in node.settings.items():
+        text = PARAMETER.sub(lambda used: str(plan.params.get(used[1], used[0])), str(value))
+        title = field.title if (field := step_class(node.type).model_fields.get(key)) else key
+        lines.append(f"{title}:\n{text.rstrip()}" if "\n" in text else f"{title}: {text}")
+    return "\n".join(lines)
 
 
 def inherited(old: Plan, names: Collection[str], new: Plan) -> frozenset[str]:

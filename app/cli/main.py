@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from app.cli import discover, example, launcher, profile, run
+from app.cli import discover, example, launcher, profile, run, studio
 from qkb.errors import OnefoldError
 
 FAILED = 1
@@ -15,6 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.callback(invoke_without_command=True)(studio.by_default)
+app.command()(studio.studio)
 app.command()(run.run)
 app.command()(run.check)
 app.command()(profile.profile)

@@ -22,6 +22,10 @@ class _State:
     foreign: frozenset[str] = frozenset()  # steps that this user has neither written nor agreed to trust
 
 
+def title_of(path: Path) -> str:
+    return path.parent.name if path.name == "plan.toml" else path.stem
+
+
 class Document(QObject):
     changed = Signal()  # the plan, its folder, or what is trusted
     selection_changed = Signal()  # the selected steps, or the port on view
@@ -43,9 +47,7 @@ class Document(QObject):
 
     @property
     def title(self) -> str:
-        if not self.path:
-            return "Untitled plan"
-        return self.path.parent.name if self.path.name == "plan.toml" else self.path.stem
+        return title_of(self.path) if self.path else "Untitled plan"
 
     @property
     def modified(self) -> bool:
@@ -63,11 +65,13 @@ class Document(QObject):
     def redo_label(self) -> str:
         return self._states[self._now + 1].label if self._now + 1 < len(self._states) else ""
 
-    def reset(self, plan: Plan, folder: Path, path: Path | None = None, foreign: Iterable[str] = ()) -> None:
+    def reset(
+        self, plan: Plan, folder: Path, path: Path | None = None, foreign: Iterable[str] = (), saved: bool = True
+    ) -> None:
         """Starts again from this plan, whose paths start in `folder`."""
         self.path, self.folder = path, folder
         self._states, self._now = [_State(layout.completed(plan), foreign=frozenset(foreign))], 0
-        self._saved: Plan | None = self.plan if path or not plan.nodes else None
+        self._saved: Plan | None = self.plan if saved else None
         self._merging: tuple[object, float] = None, 0
         self.selection: tuple[str, ...] = ()
         self.port = ""  # of the current step; "" is its first
@@ -138,6 +142,12 @@ class Document(QObject):
         if node and settings and not node.settings:
             state = self._states[self._now]
             self._states[self._now] = replace(state, plan=state.plan.with_settings(name, settings))
+            self.changed.emit()
+
+    def amend(self, name: str, settings: Mapping[str, Any]) -> None:
+        """Settings that were found in the data, which are no step of undo."""
+        if name in self.plan.nodes and not edits.same(plan := self.plan.with_settings(name, settings), self.plan):
+            self._states[self._now] = replace(self._states[self._now], plan=plan)
             self.changed.emit()
 
     def undo(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
+from app.studio.preferences import preferences
 from resources import FOLDER, ICONS
 
 
@@ -69,6 +70,7 @@ _GROUPS = {
 }
 ON_GROUP = QColor("#ffffff")
 
+_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 _current = LIGHT
 
 
@@ -104,9 +106,27 @@ def install(app: QApplication) -> None:
     if app.platformName() not in ("windows", "cocoa"):  # these have a good face of their own
         app.setFont(QFont(["Inter", "Adwaita Sans", "Noto Sans", "Ubuntu", "Liberation Sans", app.font().family()]))
     app.setFont(font())
-    hints = app.styleHints()
-    hints.colorSchemeChanged.connect(lambda scheme: apply(app, scheme == Qt.ColorScheme.Dark))
-    apply(app, hints.colorScheme() == Qt.ColorScheme.Dark)
+    app.styleHints().colorSchemeChanged.connect(_follow)
+    choose(chosen())
+
+
+def chosen() -> str:
+    """One of "system", "light" and "dark"."""
+    return str(preferences().value("appearance", "system"))
+
+
+def choose(appearance: str) -> None:
+    preferences().setValue("appearance", appearance)
+    hints = QApplication.styleHints()
+    # So that the title bar and the system's dialogs agree.
+    hints.setColorScheme(_SCHEMES.get(appearance, Qt.ColorScheme.Unknown))
+    _follow(hints.colorScheme())
+
+
+def _follow(system: Qt.ColorScheme) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    apply(app, _SCHEMES.get(chosen(), system) == Qt.ColorScheme.Dark)
 
 
 def apply(app: QApplication, dark: bool) -> None:

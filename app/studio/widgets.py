@@ -7,12 +7,15 @@ from typing import Literal, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMessageBox,
     QPushButton,
+    QScrollArea,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -80,6 +83,13 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     return made
 
 
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area.setWidget(inside := QWidget())
+    inside.setLayout(layout)
+    return area
+
+
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
@@ -121,15 +131,36 @@ class Notice(QFrame):
         styled(self, f"notice-{tone}").setVisible(bool(text))
 
 
-def ask(parent: QWidget | None, question: str, detail: str, *choices: str) -> str | None:
+def ask(parent: QWidget | None, question: str, detail: str, *choices: str, cancel: str = "Cancel") -> str | None:
     """The choice that was clicked, the first being the default; None for Cancel."""
     box = _box(parent, question, detail)
     buttons = {box.addButton(literal(choice), QMessageBox.ButtonRole.AcceptRole): choice for choice in choices}
-    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.addButton(QMessageBox.StandardButton.Cancel).setText(cancel)
     box.setDefaultButton(next(iter(buttons)))
     box.exec()
     box.deleteLater()
     return next((choice for made, choice in buttons.items() if made is box.clickedButton()), None)
+
+
+def confirm(parent: QWidget | None, headline: str, detail: str, action: str, *fields: QWidget) -> bool:
+    """A small form. The fields can still be read when it returns."""
+    dialog = QDialog(parent, windowTitle="Onefold", minimumWidth=460)
+    accept = button(action, dialog.accept, "primary")
+    heading = column(label(headline, "title"), label(detail, "muted", wrap=True), spacing=4)
+    buttons = row(None, button("Cancel", dialog.reject), accept)
+    dialog.setLayout(column(heading, *fields, None, buttons, margin=20, spacing=12))
+    accept.setDefault(True)
+    fields[0].setFocus()
+    accepted = bool(dialog.exec())
+    dialog.deleteLater()
+    return accepted
+
+
+def ask_text(parent: QWidget | None, headline: str, detail: str, text: str, action: str) -> str:
+    """Empty for Cancel."""
+    field = QLineEdit(text, accessibleName=headline)
+    field.selectAll()
+    return field.text().strip() if confirm(parent, headline, detail, action, field) else ""
 
 
 def tell(parent: QWidget | None, headline: str, detail: str) -> None:

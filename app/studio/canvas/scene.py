@@ -93,11 +93,12 @@ class Scene(QGraphicsScene):
     def wire_at(self, point: QPointF, within: float) -> Input | None:
         return next((key for key, item in self.wires.items() if item.passes(point, within)), None)
 
-    def extent(self) -> QRectF:
+    def extent(self, steps: Iterable[str] | None = None) -> QRectF:
+        """Of these steps, or of everything."""
         whole = QRectF()
-        for card in self.cards.values():
-            whole |= card.box().adjusted(-14, 0, 66, 0)
-        for note in self.notes:
+        for name in self.cards if steps is None else steps:
+            whole |= self.cards[name].box().adjusted(-14, 0, 66, 0)
+        for note in self.notes if steps is None else ():
             whole |= note.box()
         return whole
 

@@ -50,6 +50,7 @@ class Canvas(ZoomingView):
         self.setAccessibleName("Plan canvas")
         self.setAcceptDrops(False)  # files are the window's to take
         self.setMouseTracking(True)
+        self.menu_point: QPoint | None = None  # on the screen, while its menu is open
         self._gesture: gestures.Gesture | None = None
         self._pressed = self._pointer = QPoint()
         self._dragging = self._space_held = False
@@ -62,6 +63,10 @@ class Canvas(ZoomingView):
 
     def extent(self) -> QRectF:
         return self.mirror.extent()
+
+    def steps_across(self) -> int:
+        """How many cards fit side by side at a size that is easy to read."""
+        return max(round(self.viewport().width() / (0.85 * layout.ACROSS)), 3)
 
     def add_step(self, step_type: str, at: QPointF, source: Wire | None = None, wire: Input | None = None) -> None:
         """Around a point: reading from `source`, on `wire`, or by itself."""
@@ -91,6 +96,9 @@ class Canvas(ZoomingView):
 
     def offer_next(self) -> None:
         card = self.mirror.cards.get(self.document.current or "")
+        if self.menu_point and not card:
+            self.offer_steps(self.mapToScene(self.mapFromGlobal(self.menu_point)))
+            return
         beside = self.mapFromScene(card.box().topRight()) + QPoint(16, 0) if card else self.rect().center()
         StepPicker(self, self.add_next).open_at(self.mapToGlobal(beside))
 
@@ -111,6 +119,7 @@ class Canvas(ZoomingView):
         box = QRectF(note.x, note.y, note.width, note.height)
         self.ensureVisible(box, 8, 8)
         editor.setGeometry(self.mapFromScene(box).boundingRect())
+        self.moved.connect(editor.clearFocus)
         editor.show()
         editor.setFocus()
 

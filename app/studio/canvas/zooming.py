@@ -10,6 +10,7 @@ from app.studio import theme
 
 _FARTHEST, _NEAREST = 0.1, 2.5
 _READABLE = 0.7  # the canvas zooms out by itself no farther than this
+_ZOOM_STEP = 1.25
 _MARGIN = 22
 _ROOM = 4000  # to pan into, around the plan
 _DOTS = 24
@@ -18,6 +19,7 @@ _DOTS = 24
 class ZoomingView(QGraphicsView):
     zoomed = Signal()
     resized = Signal()
+    moved = Signal()  # by the wheel
 
     def __init__(self, scene: QGraphicsScene) -> None:
         super().__init__(scene)
@@ -57,6 +59,12 @@ class ZoomingView(QGraphicsView):
         self.pan(before - self.mapToScene(around))
         self.zoomed.emit()
 
+    def zoom_in(self) -> None:
+        self.zoom_to(self.zoom * _ZOOM_STEP)
+
+    def zoom_out(self) -> None:
+        self.zoom_to(self.zoom / _ZOOM_STEP)
+
     def zoom_that_fits(self, box: QRectF) -> float:
         room = self.viewport().size()
         return min((room.width() - _MARGIN) / max(box.width(), 1), (room.height() - 2 * _MARGIN) / max(box.height(), 1))
@@ -87,6 +95,7 @@ class ZoomingView(QGraphicsView):
         self.resized.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        self.moved.emit()
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.zoom_to(self.zoom * 1.0015 ** event.angleDelta().y(), event.position().toPoint())
             return
