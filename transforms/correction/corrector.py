@@ -55,14 +55,14 @@ class Corrector:
 
     def judge(self, values: pl.Series) -> pl.DataFrame:
         """A `VERDICT` for each value, row for row. Blanks are null. Each is worked on anew, so give distinct ones."""
-        rest = values.to_frame("source").with_row_index("place")
+        rest = values.to_frame("source").with_row_index("position")
         decided = []
         for stage in (self._exact, self._respelt, self._placeholders, self._alike, self._unknown):
             if rest.height:
-                verdicts = stage(rest).select("place", *VERDICT).cast(VERDICT)
+                verdicts = stage(rest).select("position", *VERDICT).cast(VERDICT)
                 decided.append(verdicts)
-                rest = rest.join(verdicts, on="place", how="anti")
-        return pl.concat(decided).sort("place").drop("place") if decided else VERDICT.to_frame()
+                rest = rest.join(verdicts, on="position", how="anti")
+        return pl.concat(decided).sort("position").drop("position") if decided else VERDICT.to_frame()
 
     def corrections(self, values: pl.Series) -> pl.Series:
         """What each value is corrected to; null if it is not."""
@@ -76,15 +76,17 @@ class Corrector:
         forms = values.hstack(self.speller.forms(values["source"]))
         by_case = self._looked_up(forms, "folded")
         # N/A is not NA, which is Namibia.
-        rest = forms.filter(~is_placeholder(forms["source"], self.words)).join(by_case, on="place", how="anti")
+        rest = forms.filter(~is_placeholder(forms["source"], self.words)).join(by_case, on="position", how="anti")
         return pl.concat([by_case, self._looked_up(rest, "loose")])
 
     def _looked_up(self, values: pl.DataFrame, form: str) -> pl.DataFrame:
         rank = pl.col("standing").replace_strict(_RANKS)
         listed = self.listed.select("standing", "leading", form=form, listed="source")
-        found = self.unrejected(values.select("place", "source", form=form).join(listed, on="form"))
-        found = found.filter(rank == rank.min().over("place")).sort("place", "leading")
-        found = found.with_columns(rival=_LEADING.last().over("place")).filter(pl.col("place").is_first_distinct())
+        found = self.unrejected(values.select("position", "source", form=form).join(listed, on="form"))
+        found = found.filter(rank == rank.min().over("position")).sort("position", "leading")
+        found = found.with_columns(rival=_LEADING.last().over("position")).filter(
+            pl.col("position").is_first_distinct()
+        )
         standing, twofold = pl.col("standing"), pl.col("rival") != _LEADING
         cases = [
             (standing == "invalid", "Invalid", pl.lit("Listed as invalid")),
@@ -115,9 +117,9 @@ class Corrector:
             (pl.lit(True), "Suggested", pl.concat_str(like, "doubt", separator=", but ", ignore_nulls=True)),
         ]
         verdicts = _verdicts(best, cases, pl.when(~pl.col("elsewhere")).then("confidence"))
-        unsettled = best.filter(~sure).select("place", "source")
+        unsettled = best.filter(~sure).select("position", "source")
         invalid = self._unknown(unsettled).filter(pl.col("status") == "Invalid")
-        return pl.concat([invalid, verdicts.join(invalid, on="place", how="anti")])
+        return pl.concat([invalid, verdicts.join(invalid, on="position", how="anti")])
 
     def _unknown(self, values: pl.DataFrame) -> pl.DataFrame:
         """What the domain does not list still gets its terms, and must pass its rules."""
@@ -161,4 +163,4 @@ def _verdicts(
         confidence=confidence.cast(pl.Float64),
         reason=reason,
         proposal=pl.when(status.is_in(["Corrected", "Suggested"])).then(_LEADING),
-    ).select("place", *VERDICT)
+    ).select("position", *VERDICT)

@@ -19,11 +19,11 @@ class BySoundex:
         """Null where none or several fit, and for what is known to be another thing. What the domain lists wins."""
         corrector = self.corrector
         verdicts, forms = corrector.judge(values), corrector.speller.forms(values)
-        asked = pl.DataFrame({"source": values, "code": _codes(forms)}).with_row_index("place")
+        asked = pl.DataFrame({"source": values, "code": _codes(forms)}).with_row_index("position")
         is_place = forms["key"].is_in(corrector.nearest.doubts.places["key"].implode())
         open_ = (verdicts["status"] != "Invalid") & ~is_place & ~is_placeholder(values, corrector.words)
         found = corrector.unrejected(asked.filter(open_).join(self._leading, on="code"))
-        by_sound = asked.join(found, on="place", how="left", maintain_order="left")["leading"]
+        by_sound = asked.join(found, on="position", how="left", maintain_order="left")["leading"]
         return verdicts["proposal"].zip_with((verdicts["confidence"] == 1).fill_null(False), by_sound)
 
     @cached_property
