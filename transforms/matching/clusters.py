@@ -49,11 +49,6 @@ def every_row(rows: Table, linked: Table) -> Table:
     return everyone.with_columns(*(pl.col(name).fill_null(value) for name, value in alone.items()))
 
 
-def numbered(clusters: Table, first: int = 1) -> Table:
-    """Each `cluster` with an `id`, counted in the order of their first rows."""
-    return clusters.select(pl.col("cluster").alias(ROW), "cluster").order().select("cluster", id=pl.col(ROW) + first)
-
-
 def _troubled(graph: Graph, policy: Policy, members: Table) -> Table | None:
     """The components that break a constraint."""
     tests = [pl.col(trait).min() != pl.col(trait).max() for trait in graph.traits]

@@ -87,13 +87,14 @@ class Index:
         return _best(csr_array(asked, shape=(len(queries), 1 << self.bits)) @ self.holders, most)
 
 
-def neighbours(rows: Table, text: str, most: int = 10, within: str | None = None) -> Table:
+def neighbours(rows: Table, text: str, most: int = 10, within: str | None = None, ties: str = ROW) -> Table:
     """Pairs of `ROW`s, `left` below `right`, of which one is among the `most` nearest of the other.
 
     Past `SHARD` rows, each text is searched in a few shards, chosen so that like texts tend to meet in one.
+    Equal texts take their turn by the column `ties`.
     """
     shard = f"{HIDDEN}shard"
-    texts = rows.select(ROW, text=text, within=pl.col(within).hash() if within else pl.lit(0, pl.UInt64))
+    texts = rows.select(ROW, text=text, ties=ties, within=pl.col(within).hash() if within else pl.lit(0, pl.UInt64))
     texts = texts.filter(pl.col("text").is_not_null())
     count = texts.count()
     shards = -(-count * _ROUTES // SHARD) if count > SHARD else 1
@@ -111,12 +112,12 @@ def _routed(batch: pl.DataFrame, column: str, shards: int) -> pl.DataFrame:
     for _ in range(_ROUTES):
         fragments = (fragments.view(np.uint64) * _MIX >> np.uint64(20)).view(np.int64)
         routes.append(batch.with_columns(pl.Series(column, np.minimum.reduceat(fragments, starts) % shards)))
-    return pl.concat(routes).unique([ROW, column])
+    return pl.concat(routes).unique([ROW, "within", column])
 
 
 def _search_shards(batch: pl.DataFrame, column: str, most: int) -> pl.DataFrame:
     pairs = [pl.DataFrame(schema={"left": pl.Int64, "right": pl.Int64})]
-    for shard in batch.sort("text", "within", ROW).partition_by(column):
+    for shard in batch.sort("text", "within", "ties").partition_by(column):
         found = nearest(shard["text"], None, most, (shard["within"], shard["within"]))
         ends = shard[ROW].gather(found["query"]), shard[ROW].gather(found["match"])
         pairs.append(pl.select(left=pl.min_horizontal(ends), right=pl.max_horizontal(ends)))

@@ -1,0 +1,1 @@
+"""Matching by rules that a user wrote. Fuzzy grouping is one such rule."""
