@@ -136,14 +136,6 @@ class Document(QObject):
         self.edit(plan, f"Add {name}", [name])
         return name
 
-    def fill_in(self, name: str, settings: Mapping[str, Any]) -> None:
-        """Gives a new step its first settings, which are no step of undo."""
-        node = self.plan.nodes.get(name)
-        if node and settings and not node.settings:
-            state = self._states[self._now]
-            self._states[self._now] = replace(state, plan=state.plan.with_settings(name, settings))
-            self.changed.emit()
-
     def amend(self, name: str, settings: Mapping[str, Any]) -> None:
         """Settings that were found in the data, which are no step of undo."""
         if name in self.plan.nodes and not edits.same(plan := self.plan.with_settings(name, settings), self.plan):
