@@ -30,7 +30,7 @@ class Running(QObject):
     def active(self) -> bool:
         return self._errand is not None
 
-    def start(self, document: Document, overrides: Mapping[str, str]) -> None:
+    def start(self, document: Document, overrides: Mapping[str, str], spark: str | None) -> None:
         if self.active:
             return
         if untrusted := document.untrusted():
@@ -39,7 +39,7 @@ class Running(QObject):
         scratch = self._held.enter_context(staging_folder())
         worker = Worker()
         self._held.callback(worker.close)
-        job = Job(stage_run, (document.plan, document.folder, scratch, dict(overrides)), attempts=1)
+        job = Job(stage_run, (document.plan, document.folder, scratch, dict(overrides), spark), attempts=1)
         done = partial(self._commit, worker)
         self._errand = self._errands.send(worker, job, done, self._fail, lambda news: self.progress.emit(*news))
 

@@ -56,6 +56,7 @@ class Request:
     failed: Callable[[str], object] | None
     owner: QObject | None
     quick: bool
+    due: bool = False
     errand: Errand | None = None
 
     def cancel(self) -> None:
@@ -91,7 +92,7 @@ class Session(QObject):
         self._timer.start()
         document.changed.connect(self._follow)
         document.selection_changed.connect(self._refocus)
-        Starter(self)
+        self._starter = Starter(self)
         worker("quick"), worker("heavy")
         self._follow()
 
@@ -105,7 +106,7 @@ class Session(QObject):
 
     def state(self, name: str) -> StepState:
         facts = self._facts.get(name, Facts())
-        preview = None if name in self._stale else facts.preview
+        preview = None if name in self._stale or name in self._starter.filling else facts.preview
         columns = {port: stored.columns for port, stored in facts.preview.ports.items()} if facts.preview else None
         state = StepState(self._status(name), ports=facts.ports, columns=columns or facts.columns)
         if preview and not facts.problem:
@@ -145,12 +146,13 @@ class Session(QObject):
         failed: Callable[[str], object] | None = None,
         owner: QObject | None = None,
         quick: bool = False,
+        pause: int = 0,
     ) -> Request:
         """Calls `function(context, tables, *args)` in a worker, once the wires' tables are cached."""
         request = Request(self, function, step, wires, args, done, failed, owner, quick)
         if not self._closed:
             self._requests.append(request)
-            QTimer.singleShot(0, self, self._advance)  # so that no answer comes before this returns
+            QTimer.singleShot(pause, self, partial(self._fall_due, request))  # no answer comes before this returns
         return request
 
     def withdraw(self, request: Request) -> None:
@@ -168,11 +170,15 @@ class Session(QObject):
         """Half a line of code or half an address must never run. With None, the typing is over."""
         if name != self._held:
             self._held = name
-            self._advance()
-            self.changed.emit()
+            self.reconsider()
 
-    def run(self, overrides: Mapping[str, str] | None = None) -> None:
-        self._running.start(self.document, overrides or {})
+    def reconsider(self) -> None:
+        """What steps were waiting for may be over."""
+        self._advance()
+        self.changed.emit()
+
+    def run(self, overrides: Mapping[str, str] | None = None, spark: str | None = None) -> None:
+        self._running.start(self.document, overrides or {}, spark)
 
     def cancel(self) -> None:
         """Stops the run and the previews. The next edit or refresh takes the previews up again."""
@@ -183,8 +189,7 @@ class Session(QObject):
         for request in [request for request in self._requests if not request.quick]:
             self._errands.cancel(request.errand)
             self._answer(request, request.failed, "It was stopped.")
-        self._advance()
-        self.changed.emit()
+        self.reconsider()
 
     def refresh(self) -> None:
         """Reads databases and runs code again, and retries what failed."""
@@ -203,7 +208,7 @@ class Session(QObject):
 
     def _status(self, name: str) -> Status:
         facts = self._facts.get(name)
-        if facts is None or name in self._stale:
+        if facts is None or name in self._stale or name in self._starter.filling:
             return "waiting"
         if facts.problem or facts.key in self._failures:
             return "problem"
@@ -295,12 +300,21 @@ class Session(QObject):
         if due and not self._computing and not self._stopped:
             self._compute(due[0])
         for request in list(self._requests):
-            if not request.errand and request in self._requests and not self._looking:
+            if request.owner and not isValid(request.owner):
+                self.withdraw(request)
+            elif request.due and not request.errand and request in self._requests and not self._looking:
                 self._send(request)
+
+    def _fall_due(self, request: Request) -> None:
+        request.due = True
+        if request in self._requests:
+            self._advance()
 
     def _is_due(self, name: str) -> bool:
         facts = self._facts[name]
-        if not facts.key or facts.problem or facts.preview or facts.key in self._failures or name == self.held:
+        if not facts.key or facts.problem or facts.preview or facts.key in self._failures:
+            return False
+        if name == self.held or name in self._starter.filling:
             return False
         return all(self._facts[wire.step].preview for wire in facts.wires)
 
@@ -350,50 +364,3 @@ class Session(QObject):
     def _announce_when_idle(self) -> None:
         if not self.busy:
             QTimer.singleShot(0, self, self.changed.emit)
-
-
-class Question:
-    """Asks again only when the question or its tables have changed. `answered` gets None if there is no answer."""
-
-    def __init__(self, session: Session, owner: QObject, answered: Callable[[Any], object]) -> None:
-        self._session, self._owner, self._answered = session, owner, answered
-        self._asked: object = None
-        self._request: Request | None = None
-        self.problem = ""  # why there was no answer
-
-    @property
-    def open(self) -> bool:
-        return self._request is not None
-
-    def ask(self, function: Callable[..., Any], wires: Sequence[Wire], *args: Any, quick: bool = True) -> None:
-        """Does nothing until the tables are cached: call it whenever the session changes."""
-        tables = [self._session.stored(wire) for wire in wires]
-        asked = function, wires, [stored and stored.folder for stored in tables], args
-        if None in tables:
-            self.drop()
-        elif asked != self._asked:
-            self.drop()
-            self._asked = asked
-            self._request = self._session.ask(
-                function,
-                wires[0].step,
-                wires,
-                *args,
-                done=self._done,
-                failed=self._failed,
-                owner=self._owner,
-                quick=quick,
-            )
-
-    def drop(self) -> None:
-        request, self._request, self._asked = self._request, None, None
-        if request:
-            request.cancel()
-
-    def _done(self, answer: Any) -> None:
-        self._request, self.problem = None, ""
-        self._answered(answer)
-
-    def _failed(self, problem: str) -> None:
-        self._request, self.problem = None, problem
-        self._answered(None)

@@ -10,7 +10,7 @@ import pickle
 import shutil
 import tempfile
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -85,21 +85,31 @@ class Cache:
         return preview if whole else None
 
     def put(self, key: str, tables: Mapping[str, Table], report: Report, before: Stored | None) -> Preview:
-        folder = self.root / key
         with self.scratch() as draft:
             ports = {
-                port: replace(_store(table, before, draft, f"{key}-{number}.arrow"), folder=folder)
+                port: _store(table, before, draft, f"{key}-{number}.arrow")
                 for number, (port, table) in enumerate(tables.items())
             }
-            preview = Preview(ports, report)
-            (draft / _INDEX).write_bytes(pickle.dumps(preview))
+            return self._publish(key, draft, Preview(ports, report))
+
+    def put_again(self, key: str, preview: Preview) -> None:
+        """Under a second key, in no more room."""
+        with self.scratch() as draft:
+            for stored in preview.ports.values():
+                _link(stored.folder, stored.files.values(), draft)
+            self._publish(key, draft, preview)
+
+    def _publish(self, key: str, draft: Path, preview: Preview) -> Preview:
+        folder = self.root / key
+        preview = replace(preview, ports={port: replace(each, folder=folder) for port, each in preview.ports.items()})
+        (draft / _INDEX).write_bytes(pickle.dumps(preview))
+        if not self.has(key):
+            _remove(folder)
+        try:
+            draft.rename(folder)
+        except OSError:  # another process stored the same preview first
             if not self.has(key):
-                _remove(folder)
-            try:
-                draft.rename(folder)
-            except OSError:  # another process stored the same preview first
-                if not self.has(key):
-                    raise
+                raise
         return self.get(key) or preview
 
     @contextmanager
@@ -148,13 +158,17 @@ def _store(table: Table, before: Stored | None, folder: Path, file: str) -> Stor
                 changes[name] = count
         if places is not None:
             frame = frame.with_columns(places)
-        for name in set(shared.values()):
-            if not (folder / name).exists():
-                link_or_copy(before.folder / name, folder / name)
+        _link(before.folder, shared.values(), folder)
     if len(shared) < frame.width:
         frame.drop(shared).write_ipc(folder / file, compat_level=pl.CompatLevel.newest())
     files = {name: shared.get(name, file) for name in frame.columns}
     return Stored(folder, files, frame.height, dict(table.readings), before and replace(before, before=None), changes)
+
+
+def _link(source: Path, files: Iterable[str], target: Path) -> None:
+    for name in set(files):
+        if not (target / name).exists():
+            link_or_copy(source / name, target / name)
 
 
 def _mapped(path: Path) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -15,15 +15,16 @@ from plans.preview.cache import Cache, Preview, Stored
 from plans.preview.child import tell
 from plans.preview.keys import Stamp, stamp
 from plans.preview.survey import Facts, Scene, Survey
-from plans.run import Staged, stage
+from plans.run import Staged
 from plans.runner import Progress, Runner, StepError, blamed_on
 from qkb.base import DEFINITION_NAMES
 from transforms.catalog import step_class
-from transforms.context import Context
+from transforms.context import Context, Report
 from transforms.table import Table
 
 FIRST_ROWS = 500
 SAMPLE_ROWS = 1000
+READINGS = "readings"
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,15 @@ def compute(scene: Scene, name: str, key: str, inputs: list[Stored], keep: Colle
     with scene.runner() as runner:
         runner.progress = _progress()
         preview = scene.cache.get(key) or _preview(scene, runner, name, key, inputs)
+    if settings := pinned_settings(scene.plan.nodes[name].settings, preview.report):
+        _spare_rereading(replace(scene, plan=scene.plan.with_settings(name, settings)), name, preview)
     return preview, scene.cache.trim(keep)
+
+
+def pinned_settings(settings: Mapping[str, Any], report: Report) -> dict[str, Any] | None:
+    """A source's settings with the readings that it has found, if it has pinned none yet."""
+    found = report.found.get("settings", {}).get(READINGS)
+    return {**settings, READINGS: found} if found and READINGS not in settings else None
 
 
 def call(scene: Scene, name: str, inputs: list[Stored], function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
@@ -81,9 +90,12 @@ def starting_settings(context: Context, tables: Sequence[Table], step_type: str)
     return step_class(step_type).starting_settings(samples, context.knowledge)
 
 
-def stage_run(plan: Plan, folder: Path, scratch: Path, overrides: Mapping[str, str]) -> Staged:
+def stage_run(plan: Plan, folder: Path, scratch: Path, overrides: Mapping[str, str], spark: str | None) -> Staged:
     """A real run, up to the point where it would change something. It never uses the cache."""
-    return stage(Runner(plan, folder, "run", scratch, overrides, progress=_progress()))
+    from plans.report import last_page, stage_reported
+
+    runner = Runner(plan, folder, "run", scratch, overrides, progress=_progress())
+    return stage_reported(runner, last_page(folder, plan), spark)
 
 
 def _first_rows(scene: Scene, runner: Runner, facts: Mapping[str, Facts], name: str) -> Preview | None:
@@ -102,6 +114,15 @@ def _first_rows(scene: Scene, runner: Runner, facts: Mapping[str, Facts], name: 
         inputs = [preview.ports[wire.port] for wire in facts[link].wires if preview]
         preview = scene.cache.get(key) or _preview(scene, runner, link, key, inputs)
     return preview
+
+
+def _spare_rereading(pinned: Scene, name: str, preview: Preview) -> None:
+    """Pinning what was found changes the step's key, and nothing in its table."""
+    with pinned.runner() as runner:
+        survey = Survey(pinned, runner)
+        survey.look_at(pinned.plan.in_order([name]))
+    if key := survey.facts[name].key:
+        pinned.cache.put_again(key, preview)
 
 
 def _preview(scene: Scene, runner: Runner, name: str, key: str, inputs: list[Stored]) -> Preview:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import polars as pl
@@ -13,7 +14,7 @@ from plans.preview.summaries import contents, invalid, ordered_by
 from qkb.base import KnowledgeBase
 from qkb.readings import is_blank
 from transforms.context import Context
-from transforms.table import Table
+from transforms.table import ROW, Table
 
 Test = Literal["is", "is not", "contains", "is blank", "is not blank", "is invalid"]
 
@@ -53,6 +54,20 @@ class Arrangement(NamedTuple):
 
 def arrange_preview(context: Context, tables: Sequence[Table], view: View, stored: Stored) -> Arrangement:
     return arrange(tables[0], view, context.knowledge, _changed_rows(stored) if view.changed_only else None)
+
+
+def export(context: Context, tables: Sequence[Table], view: View, stored: Stored, target: Path) -> int:
+    """Writes the rows on view, just as a write step would. Gives their number."""
+    from plans.staging import commit, staging_folder
+    from transforms.data.write import Write
+
+    places = arrange_preview(context, tables, view, stored).places
+    rows = tables[0].map(lambda frame: frame[places].with_columns(pl.int_range(len(places)).alias(ROW)))
+    with staging_folder() as scratch:
+        writing = replace(context, mode="run", scratch=scratch, effects=[], input_names=[context.name])
+        Write(path=str(target)).run(writing, [rows])
+        commit(writing.effects)
+    return len(places)
 
 
 def arrange(table: Table, view: View, knowledge: KnowledgeBase, only: pl.Series | None = None) -> Arrangement:

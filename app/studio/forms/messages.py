@@ -2,24 +2,25 @@
 
 from PySide6.QtWidgets import QWidget
 
-from app.studio.document import Document
+from app.studio.repairs import ways_out
 from app.studio.session import Session, StepState
-from app.studio.widgets import Act, Notice, Tone, button, clear, column, frame, label, row
+from app.studio.widgets import Notice, button, clear, column, frame, label, row, tip
 
 _LONGEST = 420  # characters of a message; its tooltip has the rest
 _MOST_NOTES = 12
+_UNTRUSTED = "This step holds code, SQL or a connection that someone else wrote. Read it before you let it run."
 
 
 class Messages(QWidget):
     """Stays under the form, so that a message that comes and goes never moves the field being typed in."""
 
-    def __init__(self, document: Document, session: Session) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._document, self._session = document, session
+        self._session = session
         self.notice = Notice()
         self._ways, self._notes = row(spacing=6), column(spacing=6)
         self.notes = frame(self._notes)
-        self._said: object = None
+        self._said: tuple[object, ...] = ()
         self.setLayout(column(self.notice, self._ways, margin=10, spacing=6))
 
     def follow(self, name: str | None) -> None:
@@ -31,20 +32,15 @@ class Messages(QWidget):
         if said == self._said or (state.status == "waiting" and self._said and self._said[0] == name):
             return
         self._said = said
-        text, tone, ways = self._message(state)
-        self.notice.say(text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…", tone)
+        text = _UNTRUSTED if state.status == "untrusted" else state.problem
+        self.notice.say(text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…", "bad" if state.problem else "warning")
+        self.notice.setToolTip(tip(text) if len(text) > _LONGEST else "")
         clear(self._ways)
         self._ways.addStretch(1)
-        for words, act in ways:
+        for words, act in ways_out(self, self._session, name) if name and text else ():
             self._ways.addWidget(button(words, act))
         self.setVisible(bool(text))
         clear(self._notes)
         for note, role in [("What it found", "section"), *notes[:_MOST_NOTES]]:
             self._notes.addWidget(label(note, role, wrap=True))
         self.notes.setVisible(bool(notes))
-
-    def _message(self, state: StepState) -> tuple[str, Tone, list[tuple[str, Act]]]:
-        if state.status == "untrusted":
-            text = "This step holds code, SQL or a connection that someone else wrote. Read it before you let it run."
-            return text, "warning", [("Trust this plan", self._document.trust)]
-        return state.problem, "bad", []

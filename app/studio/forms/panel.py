@@ -1,6 +1,7 @@
 """The selected step's form, under its name and whatever it has to say."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QWidget
 
 from app.studio.document import Document
@@ -9,7 +10,8 @@ from app.studio.forms.host import Host, Place, StepPanel
 from app.studio.forms.messages import Messages
 from app.studio.forms.models import ModelEditor
 from app.studio.icons import step_icon
-from app.studio.session import Question, Session
+from app.studio.question import Question
+from app.studio.session import Session
 from app.studio.widgets import column, frame, label, row, styled, tell, tip
 from plans import edits
 from plans.preview.summaries import definitions
@@ -61,7 +63,7 @@ class FormPanel(QFrame):
         head = row(self._icon, column(self.name, self._kind, spacing=0), spacing=6)
         head.setContentsMargins(14, 8, 14, 9)
         self._head = frame(head, "bar")
-        self.messages = Messages(document, session)
+        self.messages = Messages(session)
         self._summary = label(role="muted", wrap=True)
         self._body = column(self._summary, self.messages.notes, None, margin=14, spacing=14)
         inside = QWidget()
@@ -75,7 +77,8 @@ class FormPanel(QFrame):
             signal.connect(self._follow)
         self._follow()
 
-    def focus_form(self) -> None:
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Whoever hands the panel the focus means its first setting."""
         editors = [editor for editor in self.findChildren(Editor) if editor.isVisible() and editor.focusProxy()]
         first = min(editors, key=lambda editor: editor.mapTo(self, editor.rect().topLeft()).y(), default=self.name)
         first.setFocus(Qt.FocusReason.TabFocusReason)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider
 from app.studio.forms.editor import Editor
 from app.studio.forms.host import Place
 from app.studio.forms.spec import Spec
-from app.studio.session import Question
+from app.studio.question import Question
 from app.studio.widgets import clear, column, frame, label, row
 from plans.preview.examples import CodeExamples, code_examples
 from qkb.base import DEFINITION_NAMES

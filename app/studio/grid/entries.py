@@ -2,13 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
 
 from app.studio.document import Document
+from app.studio.icons import icon
 from app.studio.session import Session
+from app.studio.widgets import literal, tell
 from plans.model import Wire
+from qkb.errors import OnefoldError
 
 
 @dataclass(frozen=True)
@@ -28,9 +34,29 @@ class Spot:
 class Entry(NamedTuple):
     title: str
     icon: str
-    opens: str  # "module:function", imported when it is chosen and called with the spot
+    opens: (
+        str  # "module:function", imported when it is chosen and called with the spot; a window that it gives is shown
+    )
     when: Callable[[Spot], bool] = lambda spot: True
 
 
 HEADER: list[Entry] = []
 CELL: list[Entry] = []
+
+
+def add_entries(menu: QMenu, spot: Spot) -> None:
+    menu.addSeparator()
+    for entry in HEADER if spot.row is None else CELL:
+        if entry.when(spot):
+            menu.addAction(icon(entry.icon), literal(entry.title), partial(_open, entry, spot))
+
+
+def _open(entry: Entry, spot: Spot) -> None:
+    try:
+        opened = resolve_name(entry.opens)(spot)
+    except OnefoldError as error:
+        return tell(spot.parent, entry.title.rstrip("…"), str(error))
+    if isinstance(opened, QWidget):
+        opened.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        opened.show()
+    return None

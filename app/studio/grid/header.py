@@ -18,7 +18,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 def content_in_words(summary: Summary) -> str:
-    return in_words(summary.kind if summary.content == "text" else summary.content)
+    return summary.kind.capitalize() if summary.content == "text" else in_words(summary.content)
 
 
 class Header(QHeaderView):

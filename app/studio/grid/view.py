@@ -66,7 +66,7 @@ class Grid(QTableView):
     def show_sheet(self, sheet: Sheet, arrangement: Arrangement | None = None) -> None:
         fresh, across = sheet is not self.table.sheet, self.horizontalScrollBar().value()
         self.view = self.header.view = self.view.within(sheet.frame.columns)
-        self._fitting = True
+        self._fitting, self._cells.found = True, self.view.find
         widths = [self.columnWidth(place) for place in range(self.table.columnCount())]
         self.table.show(sheet, arrangement)
         digits = self.fontMetrics().horizontalAdvance(f"{max(sheet.frame.height, 99):,}")
@@ -82,7 +82,6 @@ class Grid(QTableView):
     def look(self, **changes: Any) -> None:
         """Changes the view."""
         self.view = self.header.view = replace(self.view, **changes)
-        self._cells.found = self.view.find
         self.header.viewport().update()
         if not self._detailed:
             sheet, plain = self.table.sheet, self.view == View()

@@ -1,0 +1,136 @@
+"""Steps that are added from the grid: by its menus, and by suggestions."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, get_args
+
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+from app.studio.document import Document
+from app.studio.grid.entries import Spot
+from app.studio.grid.model import cell_text
+from app.studio.icons import icon, step_icon
+from app.studio.session import Session
+from app.studio.widgets import literal
+from plans.edits import downstream
+from plans.model import Plan, Wire
+from plans.preview.suggestions import Suggestion
+from plans.preview.summaries import Summary
+from qkb.base import DEFINITION_NAMES, DefinitionName
+from qkb.content import CONTENT_TITLES, definition_of
+from transforms.conversion import ColumnType
+
+_WITH_PARTS = ("name", "organization", "address")
+_READINGS = {
+    "Text": {"kind": "text"},
+    "Numbers like 1,234.5": {"kind": "number", "decimal": "."},
+    "Numbers like 1.234,5": {"kind": "number", "decimal": ","},
+    "Dates, day first": {"kind": "date", "date_order": "day_first"},
+    "Dates, month first": {"kind": "date", "date_order": "month_first"},
+    "Dates, year first": {"kind": "date", "date_order": "year_first"},
+}
+_TYPES = {"integer": "Whole number", "datetime": "Date and time", "flag": "True or false"}
+
+
+def add(document: Document, wire: Wire, step_type: str, settings: Mapping[str, Any]) -> None:
+    """Cleaning or dropping one more column extends the step on view, where that means the same as a new one."""
+    node = document.plan.nodes[wire.step]
+    same = node.type == step_type and not node.bypass and node.settings.keys() == settings.keys()
+    if same and step_type == "standardize" and not node.settings["columns"].keys() & settings["columns"].keys():
+        document.set_settings(wire.step, {"columns": {**node.settings["columns"], **settings["columns"]}})
+    elif same and list(settings) == ["drop"] and isinstance(node.settings["drop"], list):
+        document.set_settings(wire.step, {"drop": [*node.settings["drop"], *settings["drop"]]})
+    else:
+        document.add_step(step_type, settings, wire)
+
+
+def take(suggestion: Suggestion, document: Document, session: Session, wire: Wire) -> None:
+    if suggestion.step_type == "cluster":
+        from app.studio.duplicates import add_find_duplicates
+
+        add_find_duplicates(document, session, wire)
+    else:
+        add(document, wire, suggestion.step_type, suggestion.settings)
+
+
+def still_open(suggestions: Sequence[Suggestion], plan: Plan, name: str) -> list[Suggestion]:
+    """Without what the plan does already, here or further on."""
+    if name not in plan.nodes or plan.nodes[name].type == "write":
+        return []
+    later = [plan.nodes[step] for step in downstream(plan, [name]) if not plan.nodes[step].bypass]
+    matched = any(plan.nodes[step].type == "survive" for step in plan.upstream([name]))
+
+    def is_done(suggestion: Suggestion) -> bool:
+        alike = [node.settings for node in later if node.type == suggestion.step_type]
+        if suggestion.step_type == "standardize":
+            cleaned = [columns for settings in alike if isinstance(columns := settings.get("columns"), Mapping)]
+            return any(column in columns for columns in cleaned for column in suggestion.settings["columns"])
+        return bool(alike) or (suggestion.step_type == "cluster" and matched)
+
+    return [suggestion for suggestion in suggestions if not is_done(suggestion)]
+
+
+def add_steps(menu: QMenu, spot: Spot, summary: Summary | None) -> None:
+    name = spot.column
+
+    def offer(parent: QMenu, words: str, step_type: str, **settings: Any) -> None:
+        action = parent.addAction(literal(words), partial(add, spot.document, spot.wire, step_type, settings))
+        if parent is menu:
+            action.setIcon(step_icon(step_type))
+
+    def rows(words: str, test: str, **value: str) -> None:
+        offer(menu, words, "filter", conditions=[{"column": name, "test": test, **value}])
+
+    if spot.row is None:
+        _add_readings(menu, spot)
+    menu.addSeparator()
+    menu.addAction("Add a step").setEnabled(False)
+    if spot.row is not None:
+        text = cell_text(spot.values[name]).strip()
+        if text and "${" not in text:  # which a plan would take for a parameter
+            rows("Keep rows with this value", "is", value=text)
+            rows("Remove rows with this value", "is_not", value=text)
+        elif not text:
+            rows("Remove rows where this is blank", "filled")
+        return
+    definition: DefinitionName = definition_of(summary.content) if summary else "text"
+    kinds = menu.addMenu(step_icon("standardize"), "Standardize as")
+    for each in sorted(DEFINITION_NAMES, key=lambda each: each != definition):
+        offer(kinds, CONTENT_TITLES[each], "standardize", columns={name: each})
+        if each == definition:
+            kinds.addSeparator()
+    if definition in _WITH_PARTS:
+        offer(menu, "Split into parts", "parse", column=name, definition=definition)
+    offer(menu, "Make a match code", "matchcode", column=name, definition=definition)
+    offer(menu, "Change case", "casing", columns=[name])
+    rows("Remove rows where it is blank", "filled")
+    types = menu.addMenu(step_icon("columns"), "Change type to")
+    for to in get_args(ColumnType):
+        offer(types, _TYPES.get(to, to.capitalize()), "columns", types={name: to})
+    menu.addAction(step_icon("rename"), "Rename…", partial(_rename, spot))
+    offer(menu, "Drop this column", "columns", drop=[name])
+
+
+def _rename(spot: Spot) -> None:
+    new, agreed = QInputDialog.getText(spot.parent, "Rename the column", "New name:", text=spot.column)
+    if agreed and new.strip() and new != spot.column:
+        add(spot.document, spot.wire, "rename", {"columns": {spot.column: new}})
+
+
+def _add_readings(menu: QMenu, spot: Spot) -> None:
+    """How a column is read belongs to the step that reads it."""
+    plan, name = spot.document.plan, spot.column
+    sources = [step for step in plan.upstream([spot.wire.step]) if plan.nodes[step].type in ("read", "paste")]
+    sources = [step for step in sources if name in (spot.session.columns(Wire(step)) or ())]
+    if len(sources) != 1:
+        return
+    settings = plan.nodes[sources[0]].settings
+    readings = settings.get("readings", {})
+    now = readings.get(name, {})
+    content = {key: value for key, value in now.items() if key == "content"}
+    choices = menu.addMenu(icon("eye"), "Read as")
+    for words, reading in _READINGS.items():
+        pinned = {**settings, "readings": {**readings, name: {**reading, **content}}}
+        action = choices.addAction(words, partial(spot.document.set_settings, sources[0], pinned))
+        action.setCheckable(True)
+        action.setChecked(now == {**reading, **content})
