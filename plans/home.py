@@ -14,7 +14,5 @@ def home() -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds copies of users' data
     except OSError as error:
-        raise OnefoldError(
-            f"Cannot make the folder {folder}: {error.strerror}. Set ONEFOLD_HOME to another."
-        ) from error
+        raise OnefoldError(f"Cannot make {folder}: {error.strerror}. Set ONEFOLD_HOME to another folder.") from error
     return folder

@@ -1,16 +1,18 @@
 """Replays a whole plan."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from plans.check import check
 from plans.engines.choice import engine_for
 from plans.model import Plan
-from plans.runner import Progress, Runner, whole_table_limit
+from plans.runner import Outcome, Progress, Runner, whole_table_limit
 from plans.staging import commit, staging_folder
 from transforms.context import Report
 from transforms.effects import Effect
+
+Watch = Callable[[str, Outcome], None]  # sees each step's outcome, while its tables last
 
 
 @dataclass
@@ -21,7 +23,7 @@ class Staged:
     effects: list[Effect] = field(default_factory=list)
 
 
-def stage(runner: Runner, spark: str | None = None) -> Staged:
+def stage(runner: Runner, spark: str | None = None, watch: Watch = lambda name, outcome: None) -> Staged:
     """On this machine, or on the Spark master at `spark`."""
     check(runner.plan, runner.folder, runner.overrides).raise_problems()
     for name, node in runner.plan.nodes.items() if spark else ():
@@ -33,6 +35,7 @@ def stage(runner: Runner, spark: str | None = None) -> Staged:
         for name, outcome in replace(runner, engine=engine, progress=meter.progress).outcomes():
             staged.reports[name] = outcome.report
             staged.effects += outcome.effects
+            watch(name, outcome)
             outcome.tables.clear()
     return staged
 
@@ -43,10 +46,11 @@ def run(
     overrides: Mapping[str, str] | None = None,
     progress: Progress = lambda step, doing, share: None,
     spark: str | None = None,
+    watch: Watch = lambda name, outcome: None,
 ) -> dict[str, Report]:
     """Puts every output in place, or none."""
     with staging_folder() as scratch:
-        staged = stage(Runner(plan, folder, "run", scratch, overrides or {}, progress=progress), spark)
+        staged = stage(Runner(plan, folder, "run", scratch, overrides or {}, progress=progress), spark, watch)
         commit(staged.effects)
     return staged.reports
 

@@ -25,19 +25,24 @@ class Outdated(OnefoldError):
 @contextmanager
 def staging_folder() -> Iterator[Path]:
     """A folder that lasts as long as the block. If the process is killed, the next run removes it."""
-    chosen = os.environ.get("ONEFOLD_SCRATCH")
-    root = Path(chosen).resolve() / "onefold-staging" if chosen else home() / "staging"
-    folder = root / uuid4().hex
+    sweep()
+    folder = _root() / uuid4().hex
+    shared = os.environ.get("ONEFOLD_SCRATCH")  # a cluster's executors may run as other users of the group
     with ExitStack() as stack:
-        with explained(root):
-            root.mkdir(parents=True, exist_ok=True)
-            for lock in root.glob("*.lock"):
-                with suppress(OSError), FileLock(lock, blocking=False):  # its Timeout is an OSError
-                    _remove(lock.with_suffix(""))
+        with explained(folder.parent):
+            folder.parent.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(folder.with_suffix(".lock"), thread_local=False))
             stack.callback(_remove, folder)
-            folder.mkdir(mode=0o770 if chosen else 0o700)  # a cluster's executors may be other users of the group
+            folder.mkdir(mode=0o770 if shared else 0o700)
         yield folder
+
+
+def sweep() -> None:
+    """Puts right and clears away what killed runs have left."""
+    recover()
+    for lock in _root().glob("*.lock"):
+        with suppress(OSError), FileLock(lock, blocking=False):  # its Timeout is an OSError
+            _remove(lock.with_suffix(""))
 
 
 def commit(
@@ -102,3 +107,8 @@ def _remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     with suppress(OSError):  # Windows keeps a held lock's file, and filelock removes it there
         folder.with_suffix(".lock").unlink()
+
+
+def _root() -> Path:
+    chosen = os.environ.get("ONEFOLD_SCRATCH")
+    return Path(chosen).resolve() / "onefold-staging" if chosen else home() / "staging"

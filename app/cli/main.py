@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from app.cli import discover, example, launcher, profile, run, studio
+from app.cli import discover, example, job, launcher, profile, run, studio
 from qkb.errors import OnefoldError
 
 FAILED = 1
@@ -22,6 +22,7 @@ app.command()(run.check)
 app.command()(profile.profile)
 app.command()(discover.discover)
 app.command()(discover.import_values)
+app.add_typer(job.app, name="job")
 app.command()(example.example)
 app.command()(launcher.launcher)
 
