@@ -40,8 +40,17 @@ def connect(plan: Plan, source: Wire, target: str, place: int = 0) -> Plan:
         raise OnefoldError("That wire would make a circle.")
     inputs = list(plan.nodes[target].inputs)
     inputs += [Wire()] * (place + 1 - len(inputs))
-    inputs[place] = _short(source)
-    return _with_inputs(plan, target, inputs)
+    inputs[place] = source
+    return with_inputs(plan, target, inputs)
+
+
+def with_inputs(plan: Plan, name: str, inputs: Iterable[Wire]) -> Plan:
+    """A gap is kept only where it holds a later input in its place."""
+    fixed = len(shape(plan, name).inputs) - shape(plan, name).more_inputs
+    wires = [_short(wire) for place, wire in enumerate(inputs) if wire.step or place < fixed]
+    while wires and not wires[-1].step:
+        wires.pop()
+    return plan.with_node(name, replace(plan.nodes[name], inputs=tuple(wires)))
 
 
 def free_input(plan: Plan, name: str, chosen: int | None = None) -> int:
@@ -57,7 +66,7 @@ def disconnect(plan: Plan, inputs: Collection[tuple[str, int]]) -> Plan:
     """Takes the wires off these steps' inputs, given by place."""
     for target in {target for target, _ in inputs}:
         wires = enumerate(plan.nodes[target].inputs)
-        plan = _with_inputs(plan, target, [Wire() if (target, place) in inputs else wire for place, wire in wires])
+        plan = with_inputs(plan, target, [Wire() if (target, place) in inputs else wire for place, wire in wires])
     return plan
 
 
@@ -159,17 +168,8 @@ def _renamed(plan: Plan, names: Mapping[str, str]) -> Plan:
 def _rewired(plan: Plan, change: Callable[[Wire], Wire]) -> Plan:
     for name, node in plan.nodes.items():
         if (inputs := tuple(map(change, node.inputs))) != node.inputs:
-            plan = _with_inputs(plan, name, inputs)
+            plan = with_inputs(plan, name, inputs)
     return plan
-
-
-def _with_inputs(plan: Plan, name: str, inputs: Iterable[Wire]) -> Plan:
-    """A gap is kept only where it holds a later input in its place."""
-    fixed = len(shape(plan, name).inputs)
-    wires = [wire for place, wire in enumerate(inputs) if wire.step or place < fixed - shape(plan, name).more_inputs]
-    while wires and not wires[-1].step:
-        wires.pop()
-    return plan.with_node(name, replace(plan.nodes[name], inputs=tuple(wires)))
 
 
 def _short(wire: Wire) -> Wire:

@@ -10,8 +10,8 @@ from plans import edits
 from plans.model import Plan
 from plans.shape import shape, with_port
 
-WIDTH, HEIGHT, PORT_LINE = 168, 80, 18
-ACROSS, DOWN = 232, 120  # from one card to the next
+WIDTH, HEIGHT, PORT_LINE = 160, 82, 18
+ACROSS, DOWN = 216, 120  # from one card to the next
 _LONGEST_LINE = 5
 
 Point = tuple[float, float]

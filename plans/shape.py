@@ -31,6 +31,10 @@ def with_port(plan: Plan, wire: Wire) -> Wire:
     return Wire(wire.step, next(iter(shape(plan, wire.step).ports), OUT))
 
 
+def port_title(port: str) -> str:
+    return "Rows" if port == OUT else (port[:1].upper() + port[1:]).replace("_", " ")
+
+
 def summary(step_type: str) -> str:
     return (step_class(step_type).__doc__ or "").strip().partition("\n")[0]
 

@@ -151,6 +151,7 @@ class Files(QObject):
         except OnefoldError as error:
             tell(self._window, "The plan cannot be opened", str(error))
         else:
+            self._document.select(list(self._document.plan.nodes)[:1])
             self.begun.emit()
 
     def _save(self, path: Path) -> bool:

@@ -32,7 +32,7 @@ def start(app: QApplication, path: Path | None = None) -> Window:
     app.setWindowIcon(app_icon())
     theme.install(app)
     window = Window()
-    window.show()
+    window.appear()
     if path:
         window.files.open(path)
     gc.freeze()  # or each full collection would walk every library's objects, and stall the window

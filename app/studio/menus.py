@@ -122,6 +122,7 @@ class Menus(QObject):
         add("Select all", commands.select_all, Key.SelectAll, when=self._has_steps)
         menu.addSeparator()
         add("Rename", commands.rename, "F2", when=lambda: document.current)
+        add("Connect…", commands.choose_inputs, "Ctrl+I", when=commands.has_inputs)
         add("Bypass", commands.bypass, "Ctrl+B", when=lambda: document.selection)
 
     def _view(self) -> None:
@@ -221,7 +222,7 @@ class Menus(QObject):
         if self._canvas.mirror.picked_wire:
             names = "Add step", "Delete"
         elif self._window.document.selection:
-            names = "Add step", "", "Rename", "Bypass", "Duplicate", "", "Cut", "Copy", "Delete"
+            names = "Add step", "", "Rename", "Connect", "Bypass", "Duplicate", "", "Cut", "Copy", "Delete"
         elif self._canvas.mirror.picked_notes:
             names = "Duplicate", "Cut", "Copy", "Delete"
         else:

@@ -50,7 +50,7 @@ class StepList(QListWidget):
     chosen = Signal(str)
 
     def __init__(self, wired: bool) -> None:
-        super().__init__(accessibleName="Steps", iconSize=QSize(20, 20))
+        super().__init__(accessibleName="Steps", iconSize=QSize(18, 18))
         styled(self, "sidebar")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -93,7 +93,7 @@ class StepList(QListWidget):
         item.setFlags(Qt.ItemFlag.NoItemFlags)
         item.setFont(theme.font(11, bold=True))
         item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
-        item.setSizeHint(QSize(0, 22 if self.count() == 1 else 30))
+        item.setSizeHint(QSize(0, 20 if self.count() == 1 else 26))
 
 
 class _Search(QLineEdit):

@@ -10,6 +10,7 @@ from app.studio import theme
 from app.studio.icons import icon, step_icon
 from app.studio.widgets import button, column, label, row, tip
 from plans.model import Plan
+from plans.shape import port_title
 from transforms.context import Report
 
 _HEADINGS = "Step", "Rows in", "Rows out", "Seconds"
@@ -57,7 +58,7 @@ class Summary(QDialog):
         item.setData(0, _STEP, name)
         item.setFont(0, theme.font(bold=True))
         for port, rows in others:
-            _align(QTreeWidgetItem(item, [port.replace("_", " ").capitalize(), "", f"{rows:,}"]))
+            _align(QTreeWidgetItem(item, [port_title(port), "", f"{rows:,}"]))
         colors = theme.colors()
         for sign, color, texts in (("warning", colors.warning, report.warnings), ("info", colors.muted, report.notes)):
             for text in texts:

@@ -31,7 +31,7 @@ class Window(QMainWindow):
         super().__init__(acceptDrops=True)
         self.document = document = Document(self)
         self.session = session = Session(document, self)
-        self.disk_notice, self.repairs, self.runs = Notice(), Repairs(document, session), Runs(document, session)
+        self.disk_notice, self.repairs, self.runs = Notice(), Repairs(session), Runs(document, session)
         self.files = Files(self, session, self.disk_notice)
         self.welcome = Welcome(self.files, document)
         self.bench = Workbench(document, session, self.disk_notice, self.repairs, self.runs)
@@ -49,10 +49,17 @@ class Window(QMainWindow):
         document.saved.connect(lambda: self.say(f"Saved {document.path}"))
         for signal in (document.changed, document.saved):
             signal.connect(self._entitle)
-        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 32)))
+        self.show_welcome()
+
+    def appear(self) -> None:
+        """Where it was last time. The first time, it fills a small screen."""
+        room = self.screen().availableSize()
+        self.resize(_FIRST_SIZE.boundedTo(room * 0.9))
         if isinstance(geometry := preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        self.show_welcome()
+        elif self.size() != _FIRST_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
 
     def at_work(self) -> bool:
         return self.pages.currentWidget() is not self.welcome

@@ -46,7 +46,7 @@ class Workbench(QSplitter):
         panes[(place + 1) % len(panes)].setFocus(Qt.FocusReason.TabFocusReason)
 
     def reset_layout(self) -> None:
-        for splitter, sizes in zip(self._splitters.values(), ([184, 800], [330, 330], [990, 376]), strict=True):
+        for splitter, sizes in zip(self._splitters.values(), ([180, 810], [290, 370], [990, 376]), strict=True):
             splitter.setSizes(sizes)
 
     def remember_layout(self) -> None:

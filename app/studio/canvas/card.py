@@ -11,6 +11,7 @@ from app.studio import theme
 from app.studio.canvas.status import WORDS, paint_status
 from app.studio.icons import paint_icon, paint_step_icon
 from plans.layout import ACROSS, HEIGHT, PORT_LINE, WIDTH, height
+from plans.shape import port_title
 
 _GAP = ACROSS - WIDTH
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
@@ -106,13 +107,13 @@ class Card(QGraphicsRectItem):
 
     def _paint_words(self, painter: QPainter) -> None:
         face, colors = self.face, theme.colors()
-        _write(painter, face.name, QRectF(46, 7, WIDTH - 72, 17), theme.font(13, bold=True), colors.text)
-        _write(painter, face.title, QRectF(46, 23, WIDTH - 52, 15), theme.font(11), colors.muted)
-        urgent = face.status in ("problem", "untrusted", "working") and face.remark
-        ink = {"problem": colors.bad, "untrusted": colors.warning}.get(face.status, colors.text)
-        font = theme.font(11)
-        for line, text in enumerate(_two_lines(face.remark if urgent else face.caption, font, WIDTH - 20)):
-            _write(painter, text, QRectF(10, 43 + 14 * line, WIDTH - 19, 14), font, ink)
+        _write(painter, face.name, QRectF(45, 6, WIDTH - 69, 18), theme.font(14, bold=True), colors.text)
+        _write(painter, face.title, QRectF(45, 23, WIDTH - 49, 15), theme.font(11), colors.muted)
+        urgent = face.status in ("problem", "working") and face.remark
+        ink = colors.bad if face.status == "problem" else colors.text
+        font = theme.font(12)
+        for line, text in enumerate(_two_lines(face.remark if urgent else face.caption, font, WIDTH - 17)):
+            _write(painter, text, QRectF(10, 43 + 15 * line, WIDTH - 16, 16), font, ink)
 
     def _paint_ports(self, painter: QPainter, legible: bool) -> None:
         face, colors, font = self.face, theme.colors(), theme.font(11)
@@ -121,7 +122,7 @@ class Card(QGraphicsRectItem):
             at = self.input_at(place) - self.pos()
             _paint_port(painter, at, colors.accent if face.answer == "accepts" else colors.faint, filled=False)
             if legible and len(face.inputs) > 1:
-                _write(painter, _label(label), QRectF(11, at.y() - 8, half - 13, 16), font, colors.muted)
+                _write(painter, port_title(label), QRectF(11, at.y() - 8, half - 13, 16), font, colors.muted)
         for port, rows in zip(face.ports, (*face.rows, *[None] * len(face.ports)), strict=False):
             at = self.output_at(port) - self.pos()
             viewed = port == face.viewed
@@ -130,17 +131,13 @@ class Card(QGraphicsRectItem):
             _paint_port(painter, at, colors.accent if viewed else colors.faint, filled=viewed or port in face.wired)
             if legible and len(face.ports) > 1:
                 box = QRectF(WIDTH - half + 2, at.y() - 8, half - 13, 16)
-                _write(painter, _label(port), box, font, colors.accent if viewed else colors.muted, right=True)
+                _write(painter, port_title(port), box, font, colors.accent if viewed else colors.muted, right=True)
             if legible and rows is not None:
                 _paint_count(painter, at, rows, viewed)
 
 
 def _port_level(place: int, count: int) -> float:
     return HEIGHT / 2 if count <= 1 else HEIGHT - 6 + PORT_LINE * (place + 0.5)
-
-
-def _label(port: str) -> str:
-    return "Rows" if port == "out" else (port[:1].upper() + port[1:]).replace("_", " ")
 
 
 def _paint_port(painter: QPainter, at: QPointF, color: QColor, filled: bool) -> None:
@@ -161,16 +158,22 @@ def _paint_plus(painter: QPainter, port: QPointF, at: QPointF) -> None:
 
 def _paint_count(painter: QPainter, port: QPointF, rows: int, viewed: bool) -> None:
     """On the wires where they leave the port, so that it is said once however many there are."""
-    colors, font = theme.colors(), theme.font(10, bold=True)
-    text = f"{rows:,}" if rows < 1_000_000 else f"{rows / 1e6:.{2 if rows < 1e8 else 0}f}M"
-    width = max(QFontMetricsF(font).horizontalAdvance(text) + 9, 20)
-    box = QRectF(port.x() + (_GAP - width) / 2 - 1, port.y() - 8, width, 16)
+    colors, font = theme.colors(), theme.font(11, bold=True)
+    text = _short_count(rows)
+    width = max(QFontMetricsF(font).horizontalAdvance(text) + 8, 20)
+    box = QRectF(port.x() + (_GAP - width) / 2, port.y() - 8, width, 16)
     painter.setPen(QPen(colors.accent if viewed else colors.outline, 1))
     painter.setBrush(colors.surface)
     painter.drawRoundedRect(box, 8, 8)
     painter.setFont(font)
     painter.setPen(colors.accent if viewed else colors.muted)
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _short_count(rows: int) -> str:
+    if rows < 100_000:
+        return f"{rows:,}"
+    return f"{rows / 1e3:.0f}k" if rows < 999_500 else f"{rows / 1e6:.{3 if rows < 999_500_000 else 6}g}M"
 
 
 def _write(painter: QPainter, text: str, box: QRectF, font: QFont, ink: QColor, right: bool = False) -> None:

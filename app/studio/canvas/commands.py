@@ -7,10 +7,12 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication
 
 from app.studio.canvas.gestures import snapped
+from app.studio.canvas.inputs import choose_inputs
 from app.studio.canvas.naming import NameEditor
 from app.studio.canvas.view import Canvas
 from plans import edits, file, layout, paths, trust
 from plans.model import Note, Plan
+from plans.shape import shape
 from qkb.errors import OnefoldError
 
 _copied = ""  # the last text that this process put on the clipboard, if none of its steps was someone else's
@@ -64,6 +66,13 @@ class Commands:
     def rename(self) -> None:
         if name := self._document.current:
             NameEditor(self._canvas, name)
+
+    def has_inputs(self) -> bool:
+        return bool(self._document.current and shape(self._document.plan, self._document.current).inputs)
+
+    def choose_inputs(self) -> None:
+        if self._document.current:
+            choose_inputs(self._canvas, self._document, self._document.current)
 
     def bypass(self) -> None:
         plan = edits.bypass(self._document.plan, self._document.selection)

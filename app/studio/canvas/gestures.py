@@ -185,8 +185,11 @@ class WireFromOutput(_Wiring):
         sources = {name for name in plan.nodes if not shape(plan, name).inputs}
         super().__init__(canvas, start, plan.upstream([source.step]) | sources)
         self._source, self._lifted = source, lifted
-        self._plan = edits.disconnect(plan, [lifted] if lifted else [])
         self._target: Input | None = None
+
+    @property
+    def _plan(self) -> Plan:
+        return edits.disconnect(self.document.plan, [self._lifted] if self._lifted else [])
 
     def drag(self, point: QPointF) -> None:
         if self._lifted:

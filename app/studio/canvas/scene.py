@@ -28,6 +28,7 @@ class Hit(NamedTuple):
 
 class Scene(QGraphicsScene):
     picked = Signal()  # any selection changed: steps, notes or the wire
+    rearranged = Signal()  # steps, wires or notes came or went
 
     def __init__(self, document: Document, session: Session) -> None:
         super().__init__(document, itemIndexMethod=QGraphicsScene.ItemIndexMethod.NoIndex)
@@ -43,7 +44,7 @@ class Scene(QGraphicsScene):
         session.changed.connect(self._show_states)
 
     def mirror(self) -> None:
-        plan = self.document.plan
+        plan, before = self.document.plan, self._outline()
         self.sources = {
             (name, place): with_port(plan, wire)
             for name, node in plan.nodes.items()
@@ -55,6 +56,8 @@ class Scene(QGraphicsScene):
         self._mirror_notes()
         self._show_states()
         self._show_selection()
+        if self._outline() != before:
+            self.rearranged.emit()
 
     def pick(self, steps: Iterable[str] = (), notes: Iterable[int] = (), port: str = "") -> None:
         self.document.select(steps, port)
@@ -97,10 +100,13 @@ class Scene(QGraphicsScene):
         """Of these steps, or of everything."""
         whole = QRectF()
         for name in self.cards if steps is None else steps:
-            whole |= self.cards[name].box().adjusted(-14, 0, 66, 0)
+            whole |= self.cards[name].box().adjusted(-20, 0, 72, 0)
         for note in self.notes if steps is None else ():
             whole |= note.box()
         return whole
+
+    def _outline(self) -> object:
+        return list(self.cards), self.sources, len(self.notes)
 
     def _mirror_cards(self) -> None:
         plan = self.document.plan

@@ -56,7 +56,7 @@ class Canvas(ZoomingView):
         self._dragging = self._space_held = False
         self._scroller = QTimer(self, interval=16)
         self._scroller.timeout.connect(self._scroll_at_edge)
-        document.changed.connect(self.give_up)
+        self.mirror.rearranged.connect(self.give_up)
         document.changed.connect(self.reframe)
         document.opened.connect(self.fit_soon)
         document.selection_changed.connect(self._follow_selection)

@@ -67,14 +67,15 @@ class ZoomingView(QGraphicsView):
 
     def zoom_that_fits(self, box: QRectF) -> float:
         room = self.viewport().size()
-        return min((room.width() - _MARGIN) / max(box.width(), 1), (room.height() - 2 * _MARGIN) / max(box.height(), 1))
+        return min((room.width() - 8) / max(box.width(), 1), (room.height() - 2 * _MARGIN) / max(box.height(), 1))
 
     def fit(self) -> None:
         whole = self.extent()
         self.zoom_to(min(self.zoom_that_fits(whole), 1))
         self.centerOn(whole.center())
-        spare = self.shown().width() - whole.width()
-        self.pan(QPointF(max(spare / 2 - 2 * _MARGIN, 0), 0))  # a plan grows to the right
+        spare = (self.shown().size() - whole.size()) / 2
+        # Towards the top left, since a plan grows to the right and down.
+        self.pan(QPointF(max(spare.width() - _MARGIN, 0), max(spare.height() - 2 * _MARGIN, 0)))
         self._fitted = True
 
     def fit_soon(self) -> None:

@@ -122,6 +122,18 @@ class Studio:
     def wire(self, target, place=0):
         return self.at(self.canvas.mirror.wires[target, place].path().pointAtPercent(0.55))
 
+    def empty_space(self, right=0, down=0):
+        """The target under the first card's column, below all cards."""
+        whole = self.canvas.extent()
+        return self.at(QPointF(whole.left() + 100 + right, whole.bottom() + 70 + down))
+
+    def palette(self, title):
+        return self.item(self.window.bench.steps.steps, title)
+
+    def wiring(self):
+        """What each step reads."""
+        return {name: [str(wire) for wire in node.inputs] for name, node in self.plan.nodes.items() if node.inputs}
+
     def item(self, view, text):
         """The target of a list's or tree's line."""
         model = view.model()
