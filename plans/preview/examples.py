@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from plans.preview.changes import as_text
-from plans.steps import find_column
 from qkb.base import DefinitionName
 from qkb.definition import STRICTEST, Hints
 from transforms.context import Context
+from transforms.headings import find_column
 from transforms.table import ROW, Table
 
 _SAMPLE = 3000

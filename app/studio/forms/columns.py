@@ -3,15 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
     QMenu,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QWidget,
     QWidgetAction,
 )
@@ -19,12 +17,10 @@ from PySide6.QtWidgets import (
 from app.studio import theme
 from app.studio.forms.editor import Editor, combo_box
 from app.studio.forms.host import Host, Place
+from app.studio.forms.ordering import ROW_HEIGHT, OrderedList
 from app.studio.forms.spec import Spec
-from app.studio.icons import paint_icon
 from app.studio.widgets import button, column, frame, row, styled
-from plans.steps import MissingColumn, find_column
-
-_ROW_HEIGHT, _MOST_ROWS = 26, 10
+from transforms.headings import MissingColumn, find_column
 
 
 def is_missing(host: Host, name: str, known: Sequence[str] | None) -> bool:
@@ -75,26 +71,31 @@ class ColumnEditor(Editor):
             self.commit(self._values[index])
 
 
-class ColumnPicker(QMenu):
-    """Ticks columns in a list that typing narrows. Enter ticks the first, or adds a name where none are known."""
+class Picker(QMenu):
+    """Ticks names in a list that typing narrows. Enter ticks the first, or adds a name where none are known."""
 
     def __init__(
-        self, anchor: QWidget, known: Sequence[str] | None, chosen: Sequence[str], changed: Callable[[list[str]], None]
+        self,
+        anchor: QWidget,
+        known: Sequence[str] | None,
+        chosen: Sequence[str],
+        changed: Callable[[list[str]], None],
+        open_ended: bool = False,
     ) -> None:
         super().__init__(anchor)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._chosen, self._changed, self._open_ended = list(chosen), changed, known is None
-        self.search = QLineEdit(placeholderText="Type a name, then Enter" if known is None else "Search")
-        self.search.setAccessibleName("Search columns")
+        self._chosen, self._changed, self._open_ended = list(chosen), changed, open_ended or known is None
+        self.search = QLineEdit(placeholderText="Type a name, then Enter" if self._open_ended else "Search")
+        self.search.setAccessibleName("Search")
         self.search.textChanged.connect(self._narrow)
         self.search.installEventFilter(self)
-        self.list = styled(QListWidget(accessibleName="Columns", uniformItemSizes=True), "flat")
+        self.list = styled(QListWidget(accessibleName="Choices", uniformItemSizes=True), "flat")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.installEventFilter(self)
         self.list.itemClicked.connect(self._toggle)
         for name in dict.fromkeys([*(known or ()), *chosen]):
             self._add(name)
-        self.list.setFixedSize(250, _ROW_HEIGHT * min(max(self.list.count(), 3), 12) + 4)
+        self.list.setFixedSize(250, ROW_HEIGHT * min(max(self.list.count(), 3), 12) + 4)
         both = row(button("All", lambda: self._tick(True), "link"), button("None", lambda: self._tick(False), "link"))
         action = QWidgetAction(self)
         action.setDefaultWidget(
@@ -132,7 +133,7 @@ class ColumnPicker(QMenu):
     def _add(self, name: str) -> QListWidgetItem:
         item = QListWidgetItem(name, self.list)
         item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)  # a click anywhere on it ticks it
-        item.setSizeHint(QSize(0, _ROW_HEIGHT))
+        item.setSizeHint(QSize(0, ROW_HEIGHT))
         item.setCheckState(Qt.CheckState.Checked if name in self._chosen else Qt.CheckState.Unchecked)
         return item
 
@@ -162,18 +163,12 @@ class ColumnPicker(QMenu):
 
 
 class ColumnsEditor(Editor):
-    """The chosen columns in their order. Drag them, or use Alt with the arrow keys; Delete removes one."""
+    """The chosen columns, in their order."""
 
     def __init__(self, spec: Spec, place: Place) -> None:
         super().__init__(spec, place)
-        self.list = QListWidget(uniformItemSizes=True)
-        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setItemDelegate(_Removable(self.list))
-        self.list.model().rowsMoved.connect(lambda: self.commit(self._names()))
-        self.control(self.list)
-        self._rows = self.list.viewport()
-        self._rows.installEventFilter(self)
+        self.list = OrderedList(spec.title, removable=True)
+        self.list.reordered.connect(lambda: self.commit(self.list.names()))
         self.choose = button("Choose columns", self._pick, "link", "add")
         self.choose.setAccessibleName(f"Choose columns for {spec.title}")
         self.setFocusProxy(self.choose)
@@ -182,62 +177,21 @@ class ColumnsEditor(Editor):
 
     def present(self, value: Any) -> None:
         self._known = self._columns()
-        self.list.clear()
-        for name in map(str, value if isinstance(value, list) else [value] if value else []):
-            item = QListWidgetItem(name, self.list)
-            item.setSizeHint(QSize(0, _ROW_HEIGHT))
-            if is_missing(self.host, name, self._known):
+        self.list.show_names(map(str, value if isinstance(value, list) else [value] if value else []))
+        for item in self.list.entries():
+            if is_missing(self.host, item.text(), self._known):
                 item.setForeground(theme.colors().bad)
-        self.list.setFixedHeight(_ROW_HEIGHT * min(self.list.count(), _MOST_ROWS) + 2)
-        self.list.setVisible(bool(self.list.count()))
 
     def refresh(self) -> None:
         if self._columns() != self._known:
             self.load(self.value)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        kind = event.type()
-        if isinstance(event, QMouseEvent) and kind == QEvent.Type.MouseButtonRelease:
-            if event.position().x() > self._rows.width() - _ROW_HEIGHT:
-                self._move(self.list.indexAt(event.position().toPoint()).row(), None)
-        elif isinstance(event, QKeyEvent):
-            way = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
-            moves = way and event.modifiers() & Qt.KeyboardModifier.AltModifier
-            if moves or event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-                event.accept()  # or the window's shortcut would delete the step
-                if kind == QEvent.Type.KeyPress:
-                    self._move(self.list.currentRow(), way)
-                return True
-        return False
-
-    def _move(self, place: int, way: int | None) -> None:
-        """With no way to go, the column is removed."""
-        names = self._names()
-        if place >= 0:
-            name, target = names.pop(place), max(place + (way or 0), 0)
-            if way:
-                names.insert(target, name)
-            self._set(names)
-            self.list.setCurrentRow(min(target, len(names) - 1))
-
     def _columns(self) -> list[str] | None:
         return self.host.columns(self.spec.key.column.input if self.spec.key.column else 0)
 
-    def _names(self) -> list[str]:
-        return [self.list.item(place).text() for place in range(self.list.count())]
-
     def _pick(self) -> None:
-        ColumnPicker(self.choose, self._columns(), self._names(), self._set)
+        Picker(self.choose, self._columns(), self.list.names(), self._set)
 
     def _set(self, names: list[str]) -> None:
         self.present(names)
         self.commit(names)
-
-
-class _Removable(QStyledItemDelegate):
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        super().paint(painter, option, index)
-        box = QRectF(option.rect.right() - 19, option.rect.center().y() - 6, 14, 14)
-        paint_icon(painter, "close", box, theme.colors().muted)

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
-from app.studio.forms.columns import ColumnPicker
+from app.studio.forms.columns import Picker
 from app.studio.forms.editor import Editor, editor_for
 from app.studio.forms.host import Place
 from app.studio.forms.models import ModelEditor, guessed_definition
@@ -148,7 +148,7 @@ class MappingEditor(_Entries):
 
     def add_entry(self) -> None:
         if role := self.spec.key.column:
-            ColumnPicker(self.add, self.host.columns(role.input), list(self.plain()), self._choose)
+            Picker(self.add, self.host.columns(role.input), list(self.plain()), self._choose)
         else:
             free = next((choice for choice in self.spec.key.choices if choice not in self.plain()), "")
             self.append((free, self.spec.value.blank()))

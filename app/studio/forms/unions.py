@@ -131,9 +131,9 @@ class ScalarEditor(TextEditor):
 
 
 def _lead_key(options: list[Spec]) -> str:
-    """The first setting of every longer form, if the first option is its value alone."""
+    """The first required setting of every longer form, if the first option is its value alone."""
     bare, *longer = options
-    keys = {next(iter(option.fields), "") for option in longer}
+    keys = {next((key for key, field in option.fields.items() if field.required), "") for option in longer}
     if not bare.is_simple or len(keys) != 1 or not (key := keys.pop()):
         return ""
     return key if all(option.fields[key].type == bare.type for option in longer) else ""

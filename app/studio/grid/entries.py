@@ -34,9 +34,7 @@ class Spot:
 class Entry(NamedTuple):
     title: str
     icon: str
-    opens: (
-        str  # "module:function", imported when it is chosen and called with the spot; a window that it gives is shown
-    )
+    opens: str  # "module:function", called with the spot; a window that it gives is shown
     when: Callable[[Spot], bool] = lambda spot: True
 
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, get_args
 
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from app.studio.document import Document
 from app.studio.grid.entries import Spot
 from app.studio.grid.model import cell_text
 from app.studio.icons import icon, step_icon
 from app.studio.session import Session
-from app.studio.widgets import literal
+from app.studio.widgets import ask_text, literal
 from plans.edits import downstream
 from plans.model import Plan, Wire
 from plans.preview.suggestions import Suggestion
@@ -112,8 +112,8 @@ def add_steps(menu: QMenu, spot: Spot, summary: Summary | None) -> None:
 
 
 def _rename(spot: Spot) -> None:
-    new, agreed = QInputDialog.getText(spot.parent, "Rename the column", "New name:", text=spot.column)
-    if agreed and new.strip() and new != spot.column:
+    new = ask_text(spot.parent, "Rename the column", "This adds a Rename step.", spot.column, "Rename")
+    if new and new != spot.column:
         add(spot.document, spot.wire, "rename", {"columns": {spot.column: new}})
 
 

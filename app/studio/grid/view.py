@@ -11,14 +11,14 @@ from typing import Any
 import polars as pl
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QCursor, QFontMetrics, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QInputDialog, QMenu, QTableView, QToolTip
+from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView, QToolTip
 
 from app.studio import theme
 from app.studio.grid.cells import PADDING, Cells
 from app.studio.grid.header import Header
 from app.studio.grid.model import GridModel, Sheet, Side
 from app.studio.icons import icon
-from app.studio.widgets import literal, styled, tip
+from app.studio.widgets import ask_text, literal, styled, tip
 from plans.engines.local import LocalTable
 from plans.preview.views import Arrangement, Condition, View, arrange
 from qkb.base import KnowledgeBase
@@ -175,8 +175,7 @@ class Grid(QTableView):
         return lambda: self.look(conditions=tuple(dict.fromkeys((*self.view.conditions, condition))))
 
     def _ask_for_text(self, name: str) -> None:
-        text, agreed = QInputDialog.getText(self, "Show only", "Rows in which this column contains:")
-        if agreed and text:
+        if text := ask_text(self, "Show only some rows", f'Those in which "{name}" contains:', "", "Show"):
             self._narrowing(Condition(name, "contains", text))()
 
     def _selected(self, most_rows: int) -> tuple[list[int], list[int]]:
@@ -206,7 +205,7 @@ class Grid(QTableView):
             longest = max((sheet.text(place, name)[:60] for place in rows), key=len, default="")
             cells = min(metrics.horizontalAdvance(longest) + 10, _WIDEST)
             cells = 2 * cells + 20 if self.table.side == "both" and name in sheet.changes else cells
-            least = (64 + bold.horizontalAdvance(self.header.mark(name)[0]) * 6 // 7) if self._detailed else 40
+            least = (80 + bold.horizontalAdvance(self.header.mark(name)[0]) * 6 // 7) if self._detailed else 40
             return max(cells, min(bold.horizontalAdvance(name) + 14, _WIDEST), least) + 2 * PADDING
 
         return [self._widths.get(name) or width(name) for name in sheet.columns]
