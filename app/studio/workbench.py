@@ -37,7 +37,7 @@ class Workbench(QSplitter):
         self.steps.steps.chosen.connect(self.canvas.add_next)
         self.steps.steps.carried.connect(self.canvas.carry)
         self.steps.steps.dropped.connect(self.canvas.let_go)
-        self.canvas.settings_wanted.connect(self.form.focus_form)
+        self.canvas.settings_wanted.connect(self.form.setFocus)
         self.setFocusProxy(self.canvas)
 
     def focus_next_pane(self) -> None:
