@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, ClassVar, Literal, Self, TypeVar, cast
 
 import polars as pl
 
+from qkb.text import numbered
 from qkb.words import Words
 
 DateOrder = Literal["day_first", "month_first", "year_first"]
@@ -82,7 +83,27 @@ def _shared(kind: type[Definition], words: Words) -> Definition:
 
 def per_distinct(values: pl.Series, work: Callable[[pl.Series], Result]) -> Result:
     """Does `work` once for each distinct value, and gives every row its answer."""
-    text = values.cast(pl.String).alias("value").to_frame()
-    distinct = text.unique()
-    places = text.join(distinct.with_row_index(), on="value", how="left", nulls_equal=True, maintain_order="left")
-    return work(distinct["value"])[places["index"]]
+    distinct, places = numbered(values.cast(pl.String))
+    if places.has_nulls():
+        distinct, places = distinct.extend_constant(None, 1), places.fill_null(len(distinct))
+    return work(distinct)[places]
+
+
+def sparing_repeats(values: pl.Series, work: Callable[[pl.Series], Result]) -> Result:
+    """Finding the distinct values costs more than it saves when most are."""
+    return per_distinct(values, work) if values.approx_n_unique() * 2 < len(values) else work(values)
+
+
+def by_country(
+    values: pl.Series, countries: pl.Series | None, hints: Hints, work: Callable[[pl.Series, Hints], Result]
+) -> Result:
+    """`work`, such as a definition's `standardize`, with each row's own country where it has one."""
+
+    def within(country: str | None, some: pl.Series) -> Result:
+        return sparing_repeats(some, lambda distinct: work(distinct, replace(hints, country=country or hints.country)))
+
+    if countries is None or countries.null_count() == len(countries):
+        return within(None, values)
+    groups = pl.DataFrame({"value": values, "country": countries}).with_row_index().partition_by("country")
+    answers = pl.concat([within(group["country"][0], group["value"]) for group in groups])
+    return answers[pl.concat([group["index"] for group in groups]).arg_sort()] if len(groups) > 1 else answers

@@ -10,6 +10,7 @@ from qkb.text import either, has_word, key, keyed, squeeze
 from qkb.words import Words
 
 _LETTERS = {"female": "F", "male": "M", "either": "U"}
+_FEMALE, _MALE = r"[FWV]|FEM\w+|WOMAN|WEIBLICH|VROUW", r"[MH]|MALE|MAN|MANNLICH|HOMME|MAS\w+"
 
 
 def gender(names: pl.Series, words: Words, *, given_only: bool = False) -> pl.Series:
@@ -17,10 +18,11 @@ def gender(names: pl.Series, words: Words, *, given_only: bool = False) -> pl.Se
     return _gender(_split(names, words, given_names if given_only else full_name))
 
 
-def honorific(names: pl.Series, words: Words, *, given_only: bool = False) -> pl.Series:
-    """The title that the name has, in standard form; else Mr or Ms where the gender is known."""
-    split = _split(names, words, given_names if given_only else full_name)
-    return split.cased(Role.TITLE).fill_null(_gender(split).replace_strict({"F": "Ms", "M": "Mr"}, default=None))
+def stated_gender(values: pl.Series) -> pl.Series:
+    """F or M for a gender as a column states it, U for any other statement, and null for none."""
+    stated = key(values)
+    female, male = (stated.str.contains(f"^(?:{words})$") for words in (_FEMALE, _MALE))
+    return either(female, "F", either(male, "M", either(stated.is_not_null(), "U")))
 
 
 def _split(names: pl.Series, words: Words, grammar: Grammar) -> Split:

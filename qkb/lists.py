@@ -20,6 +20,7 @@ _GROUPS: dict[str, dict[str, tuple[str, Layout, str]]] = {
         "placeholders": ("Placeholders", "values", "ask sales"),
         "casing": ("Capitals", "words", "iPhone"),
         "headings": ("Column headings", "pairs", "phone = direct line"),
+        "everyday": ("Everyday words", "words", "escalated"),
         "look_alikes": ("Look-alikes", "pairs", "gross = grass"),
     },
     "People": {

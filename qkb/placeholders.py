@@ -1,12 +1,14 @@
 """What people type into a required field when they have nothing to say."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 import polars as pl
 
 from qkb.text import first_reason, tidy
 from qkb.words import Words
 
+PLACEHOLDER = "A placeholder, not a real value"
 _WRAPPING = " \t\r\n\u00a0\u200b\u3000.,;:!?*#_-–—+=~/\\|'\"()[]<>{}"
 
 
@@ -16,14 +18,13 @@ def is_placeholder(values: pl.Series, words: Words, kind: str | None = None, rea
     `kind` adds the list `placeholders_<kind>`. `real` names, in upper case, what is a true value
     of this kind though listed: NA is Namibia, and Null is a family name.
     """
-    bare = values.str.strip_chars(_WRAPPING).str.to_uppercase()
-    return bare.is_in(["", *listed_placeholders(words, kind, real)]).fill_null(True)
+    return values.str.contains(_pattern(words, kind, tuple(real))).fill_null(True)
 
 
 def listed_placeholders(words: Words, kind: str | None = None, real: Collection[str] = ()) -> list[str]:
     """In upper case, for values that are known to be bare already."""
     lists = ["placeholders", f"placeholders_{kind}"] if kind else ["placeholders"]
-    return list({word.strip(_WRAPPING) for name in lists for word in words.mapping(name)}.difference(real))
+    return sorted({word.strip(_WRAPPING) for name in lists for word in words.mapping(name)}.difference(real))
 
 
 def without_placeholders(
@@ -35,4 +36,11 @@ def without_placeholders(
 
 def placeholder_problem(values: pl.Series, filled: pl.Series) -> pl.Series:
     """The reason to give for each value that is not blank, and is null in `filled`."""
-    return first_reason((tidy(values).is_not_null() & filled.is_null(), "A placeholder, not a real value"))
+    return first_reason((tidy(values).is_not_null() & filled.is_null(), PLACEHOLDER))
+
+
+@lru_cache(maxsize=64)
+def _pattern(words: Words, kind: str | None, real: tuple[str, ...]) -> str:
+    """One pattern is quickest: it gives up on a real value after a letter or two."""
+    around = f"[{pl.escape_regex(_WRAPPING)}]*"
+    return f"^{around}(?i:{'|'.join(map(pl.escape_regex, listed_placeholders(words, kind, real)))})?{around}$"

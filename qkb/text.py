@@ -1,10 +1,12 @@
 """Folding text so that it can be compared. Each function answers a String series row for row."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 
 import polars as pl
 
 NOT_ASCII = r"[^\x00-\x7f]"
+_WORTH_LOADING_ARROW = 200_000  # rows: it numbers them several times as fast as polars does
 
 # Letters and marks that Unicode does not take apart into a plain letter and an accent.
 _PLAIN = {
@@ -14,6 +16,7 @@ _PLAIN = {
 }  # fmt: skip
 # Marks are optional in these scripts. In others (Devanagari, Thai, kana) a mark makes another letter.
 _ACCENTS = r"([\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}Ее])\p{Mn}+"
+_OTHER_SCRIPTS = "[^\0-\u036f\u1e00-\u1eff\u2000-\u206f]+"
 _INVISIBLE = r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
 
 
@@ -34,11 +37,19 @@ def patch_frame(
     return pl.DataFrame([old.clone().scatter(rows, new) for old, new in columns])
 
 
+def numbered(values: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The distinct values that are not null, and each row's place among them."""
+    if len(values) < _WORTH_LOADING_ARROW:
+        distinct = values.drop_nulls().unique(maintain_order=True)
+        return distinct, values.cast(pl.Enum(distinct)).to_physical().cast(pl.UInt32)
+    encoded = values.to_arrow(compat_level=pl.CompatLevel.newest()).dictionary_encode()
+    return pl.Series(values.name, encoded.dictionary), pl.Series(encoded.indices).cast(pl.UInt32)
+
+
 def each(values: pl.Series, work: Callable[[str], str | None]) -> pl.Series:
     """Calls Python once for each distinct value that is not null."""
-    distinct = values.drop_nulls().unique()
-    answers = pl.Series([work(value) for value in distinct.to_list()], dtype=pl.String)
-    return values.replace_strict(distinct, answers, default=None, return_dtype=pl.String)
+    distinct, places = numbered(values)
+    return pl.Series(values.name, [work(value) for value in distinct.to_list()], dtype=pl.String).gather(places)
 
 
 def until_stable(values: pl.Series, write: Callable[[pl.Series], pl.Series], tries: int = 3) -> pl.Series:
@@ -73,11 +84,14 @@ def strip_accents(values: pl.Series) -> pl.Series:
     return patch(values, values.str.contains(NOT_ASCII), strip)
 
 
-def to_latin(values: pl.Series) -> pl.Series:
-    """Any script in plain Latin letters. It loses differences, so it serves display, never codes."""
+def to_latin(values: pl.Series, *, keep_accents: bool = False) -> pl.Series:
+    """Any script in Latin letters. It loses differences, so it serves display, never codes."""
     from anyascii import anyascii
 
-    return patch(values, values.str.contains(NOT_ASCII), lambda foreign: each(foreign, anyascii))
+    def convert(text: str) -> str:
+        return re.sub(_OTHER_SCRIPTS, lambda run: anyascii(run[0]), text) if keep_accents else anyascii(text)
+
+    return patch(values, values.str.contains(NOT_ASCII), lambda foreign: each(foreign, convert))
 
 
 def fold(values: pl.Series) -> pl.Series:
@@ -167,3 +181,23 @@ def close_up(keys: pl.Series) -> pl.Series:
 
     marked = patch(keys, keys.str.contains(r"\d \d"), keep_gaps)
     return marked.str.replace_many({" ": "", "\x01": " "})
+
+
+def translate(keys: pl.Series, meanings: Mapping[str, str]) -> pl.Series:
+    """Null for what is not listed."""
+    return keys.replace_strict(meanings, default=None, return_dtype=pl.String)
+
+
+def first_of(*choices: pl.Series) -> pl.Series:
+    """For each row, the first choice that is not null."""
+    return pl.select(pl.coalesce(choices)).to_series()
+
+
+def only(values: pl.Series, where: pl.Series) -> pl.Series:
+    return pl.select(pl.when(where).then(values)).to_series()
+
+
+def as_text(values: pl.Series) -> pl.Series:
+    """A workbook holds a phone number or a postcode as a number, often with a point."""
+    text = values.cast(pl.String)
+    return text.str.strip_suffix(".0") if values.dtype.is_float() else text

@@ -11,18 +11,18 @@ from qkb.addresses import forms
 from qkb.addresses.grammar import GAPS
 from qkb.addresses.lexicon import Lexicon
 from qkb.addresses.line import PARTS, Role
-from qkb.addresses.lists import first_of, only
 from qkb.addresses.tokens import Tokens
 from qkb.definition import Hints, per_distinct
 from qkb.definitions.city import City
 from qkb.definitions.country import Country
 from qkb.definitions.postcode import Postcode
 from qkb.definitions.region import Region
-from qkb.text import joined, patch, squeeze
+from qkb.text import either, first_of, joined, only, patch, squeeze
 from qkb.words import Words
 
 # Where the postcode comes before the town.
 CONTINENTAL = ("AT", "BE", "CH", "CZ", "DE", "DK", "ES", "FI", "FR", "IT", "LI", "LU", "NL", "NO", "PL", "PT", "SE")
+STREET_FIRST = (*(country for country in CONTINENTAL if country not in ("FR", "LU")), "AR", "BR", "CL", "MX")
 _LOCALITY = (Role.CITY, Role.REGION, Role.POSTCODE, Role.COUNTRY)
 
 
@@ -34,6 +34,14 @@ class Reader:
         self.city, self.region = City.shared(words), Region.shared(words)
         self.postcode, self.country = Postcode.shared(words), Country.shared(words)
         self._lexicons: dict[str | None, Lexicon] = {}
+
+    def implied_country(self, regions: pl.Series, postcodes: pl.Series, hints: Hints) -> pl.Series:
+        """The ISO code that the shape of each postcode, or else each region, gives away."""
+        by_region = _unless_absent(regions, lambda present: self.region.countries(present, hints))
+        australian = regions.is_in(["WA", "NT", "wa", "nt"]) & postcodes.str.contains(r"^(?:6[0-9]|0?8)[0-9]{2}$")
+        telling = only(postcodes, postcodes.str.len_bytes() > 5)
+        by_postcode = _unless_absent(telling, lambda codes: per_distinct(codes, self.postcode.countries))
+        return first_of(by_postcode, either(australian, "AU", by_region))
 
     def read(self, values: pl.Series, country: str | None) -> "Addresses":
         lexicon = self._lexicons.setdefault(country, Lexicon(self.words, self.region, country))
@@ -58,13 +66,11 @@ class Addresses:
     def country(self) -> pl.Series:
         """The ISO code that each address names, or that its region or postcode gives away."""
         typed, hints = self._locality, Hints(self.lexicon.country)
+        if self.tokens.roles_found.isdisjoint((Role.REGION, Role.POSTCODE, Role.COUNTRY)):
+            return typed[Role.COUNTRY]
         named = _unless_absent(typed[Role.COUNTRY], lambda names: self.reader.country.standardize(names, hints))
-        by_region = _unless_absent(typed[Role.REGION], lambda regions: self.reader.region.countries(regions, hints))
-        open_postcodes = only(typed[Role.POSTCODE], named.is_null() & by_region.is_null())
-        by_postcode = _unless_absent(open_postcodes, lambda codes: per_distinct(codes, self.reader.postcode.countries))
-        australian = typed[Role.REGION].is_in(["WA", "NT", "wa", "nt"]) & (typed[Role.POSTCODE].str.len_bytes() == 4)
-        by_region = by_region.set(australian.fill_null(False), "AU")
-        return first_of(named, by_postcode, only(by_region, ~self._is_continental_region()))
+        regions = only(typed[Role.REGION], ~self._is_continental_region())
+        return first_of(named, self.reader.implied_country(regions, typed[Role.POSTCODE], hints))
 
     def _is_continental_region(self) -> pl.Series:
         """The MI of "20121 Milano MI" is not Michigan."""
@@ -154,21 +160,20 @@ class Addresses:
         return words + pl.Series(GAPS).gather(tokens.gap)
 
     def _typed(self, *roles: Role) -> pl.Series:
-        return self.tokens.part(dict.fromkeys(roles, forms.as_typed)).str.strip_suffix(",")
+        typed = self.tokens.part(dict.fromkeys(roles, forms.as_typed))
+        return _unless_absent(typed, lambda words: words.str.strip_suffix(","))
 
     def _by_country(self, role: Role, work: Callable[[pl.Series, Hints], pl.Series]) -> pl.Series:
         """`work` on one part of the locality, with each address's own country for a hint."""
         values = self._locality[role]
-        if values.null_count() == len(values):
-            return values
         if role in (Role.CITY, Role.COUNTRY):
-            return work(values, Hints())
-        done = values.clear(len(values))
-        for country in self._home.unique():
-            rows = (self._home.eq_missing(country) & values.is_not_null()).arg_true()
+            return _unless_absent(values, lambda present: work(present, Hints()))
+        done, present = values.clear(len(values)), values.is_not_null()
+        for country in self._home.filter(present).unique():
+            rows = (self._home.eq_missing(country) & present).arg_true()
             done.scatter(rows, work(values.gather(rows), Hints(country)))
         return done
 
 
 def _unless_absent(values: pl.Series, work: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    return values if values.null_count() == len(values) else work(values)
+    return patch(values, values.is_not_null(), work)

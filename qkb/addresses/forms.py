@@ -4,10 +4,10 @@ import polars as pl
 
 from qkb.addresses.lexicon import Lexicon, bare
 from qkb.addresses.line import Role
-from qkb.addresses.lists import first_of, keyed, translate
+from qkb.addresses.lists import keyed
 from qkb.addresses.spelling import place_case
 from qkb.addresses.tokens import Spelling
-from qkb.text import blank_to_null, key, patch, replace_words
+from qkb.text import blank_to_null, first_of, key, patch, replace_words, translate
 
 # The country whose way of writing each country follows. The rest are written as if the country were unknown.
 STYLES = {

@@ -1,6 +1,6 @@
 """Gives each word of an address its role, from the traits alone."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,7 +26,8 @@ class Layout(NamedTuple):
     foreign: bool
 
 
-def read_line(traits: Sequence[int], continental: bool) -> Layout:
+@lru_cache(maxsize=50_000)
+def read_line(traits: tuple[int, ...], continental: bool) -> Layout:
     line = Line(traits, continental)
     if len(traits) > MOST_WORDS:
         return Layout([Role.NAME] * len(traits), [_SPACE] * len(traits), readable=False, foreign=False)

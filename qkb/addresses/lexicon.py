@@ -145,7 +145,8 @@ class Lexicon:
             if country not in ("GB", "IE", "DE", "NL", "FR", "JP"):  # their codes are never part of an address
                 add((name for name in spellings if len(name) <= 3), t.REGION_WORDS, american | t.REGION_CODE)
         add((name for name in country_spellings(self.words) if len(name) > 3), t.COUNTRY_WORDS)
-        add((name for name, _ in self.words.entries("cities") if " " in name), t.CITY_WORDS, fewest_words=2)
+        cities = self.words.table("cities")["word"]
+        add(cities.filter(cities.str.contains(" ", literal=True)), t.CITY_WORDS, fewest_words=2)
         return found
 
     @cached_property

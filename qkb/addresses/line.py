@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from enum import IntEnum, auto
+from functools import reduce
+from operator import or_
 
 from qkb.addresses import traits as t
 
@@ -61,7 +63,7 @@ class Line:
         return 0 <= at < len(self.traits) and self.traits[at] & traits != 0
 
     def any(self, start: int, stop: int, traits: int) -> bool:
-        return any(word & traits for word in self.traits[max(start, 0) : max(stop, 0)])
+        return reduce(or_, self.traits[max(start, 0) : max(stop, 0)], 0) & traits != 0
 
     def free(self, at: int) -> bool:
         return 0 <= at < self.end and not self.roles[at]

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import polars as pl
 
+from qkb.placeholders import PLACEHOLDER
 from qkb.text import key, tidy
 
 Meaning = TypeVar("Meaning")
@@ -16,21 +17,7 @@ def keyed(spellings: Mapping[str, Meaning], fold: Callable[[pl.Series], pl.Serie
     return {folded: meaning for folded, meaning in zip(keys, spellings.values(), strict=True) if folded}
 
 
-def translate(keys: pl.Series, meanings: Mapping[str, str]) -> pl.Series:
-    """Null for what is not listed."""
-    return keys.replace_strict(meanings, default=None, return_dtype=pl.String)
-
-
-def first_of(*choices: pl.Series) -> pl.Series:
-    """For each row, the first choice that is not null."""
-    return pl.select(pl.coalesce(choices)).to_series()
-
-
-def only(values: pl.Series, where: pl.Series) -> pl.Series:
-    return pl.select(pl.when(where).then(values)).to_series()
-
-
 def first_problem(values: pl.Series, placeholder: pl.Series, faults: Mapping[str, pl.Series]) -> pl.Series:
     """The first of the `faults` that holds for each value that is not blank."""
-    found = [pl.when(holds).then(pl.lit(fault)) for fault, holds in {"A placeholder": placeholder, **faults}.items()]
+    found = [pl.when(holds).then(pl.lit(fault)) for fault, holds in {PLACEHOLDER: placeholder, **faults}.items()]
     return pl.select(pl.when(tidy(values).is_not_null()).then(pl.coalesce(found))).to_series()

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from qkb.addresses.grammar import MOST_WORDS, read_line
 from qkb.addresses.lexicon import Indices, Lexicon, Traits, bare
 from qkb.addresses.line import Role
-from qkb.text import patch, tidy
+from qkb.text import numbered, only, patch, tidy
 
 # Writes distinct words in some form, given them as typed and bare. Null drops the word.
 Spelling = Callable[[pl.Series, pl.Series], pl.Series]
@@ -33,7 +33,8 @@ class Tokens:
         split = self.text.str.split(" ")
         sizes = split.list.len().fill_null(0).to_numpy().astype(np.intp)
         tokens = split.drop_nulls().explode(empty_as_null=False)
-        self.typed, self.word = _numbered(tokens)
+        self.typed, places = numbered(tokens)
+        self.word = places.to_numpy().astype(np.intp)
         self.bare = bare(self.typed)
         self.row = np.repeat(np.arange(self.height, dtype=np.uint32), sizes)
         filled = np.flatnonzero(sizes)
@@ -45,14 +46,14 @@ class Tokens:
         lexicon.add_context(traits, self.bare, self.word, place == 0)
         examples, pattern = _patterns(traits, starts, place)
         layouts = [
-            read_line(traits[start : start + size].tolist(), continental)
+            read_line(tuple(traits[start : start + size].tolist()), continental)
             for start, size in zip(starts[examples].tolist(), sizes[examples].tolist(), strict=True)
         ]
 
         self._in_layouts = np.repeat((np.cumsum(sizes[examples]) - sizes[examples])[pattern], sizes) + place
         self._gaps = np.array([gap for layout in layouts for gap in layout.gaps], dtype=np.uint8)
         self.role = np.array([role for layout in layouts for role in layout.roles], dtype=np.uint8)[self._in_layouts]
-        self._roles_found = {role for layout in layouts for role in layout.roles}
+        self.roles_found = {role for layout in layouts for role in layout.roles}
         flags = np.zeros((self.height, 2), dtype=bool)
         flags[filled] = np.array([(x.readable, x.foreign) for x in layouts], dtype=bool).reshape(-1, 2)[pattern]
         self.readable, self.foreign = pl.Series(flags[:, 0]), pl.Series(flags[:, 1])
@@ -71,7 +72,7 @@ class Tokens:
         roles, words = self.role[chosen], self.word[chosen]
         places = np.empty(len(chosen), dtype=np.uint32)
         pool = pl.Series(dtype=pl.String)
-        for role in self._roles_found.intersection(spellings):
+        for role in self.roles_found.intersection(spellings):
             mine = roles == role
             used = np.zeros(len(self.typed), dtype=bool)
             used[words[mine]] = True
@@ -82,7 +83,7 @@ class Tokens:
 
     def part(self, spellings: Mapping[Role, Spelling], between: str = " ") -> pl.Series:
         """For each value, its words that have one of these roles. Null where it has none."""
-        if self._roles_found.isdisjoint(spellings):
+        if self.roles_found.isdisjoint(spellings):
             return pl.repeat(None, self.height, dtype=pl.String, eager=True)
         return self.by_row(*self.spell(spellings), between)
 
@@ -97,7 +98,7 @@ class Tokens:
             places[several] = len(texts) + np.arange(len(several))
             joined = shared.group_by("row", maintain_order=True).agg("text")["text"].list.join(between)
             texts = pl.concat([texts.alias("text"), joined], rechunk=True)
-        return texts.gather(pl.Series(places).set(pl.Series(counts == 0), None))
+        return texts.gather(only(pl.Series(places.astype(np.uint32)), pl.Series(counts > 0)))
 
 
 def _regular(values: pl.Series) -> pl.Series:
@@ -117,14 +118,6 @@ def _regular(values: pl.Series) -> pl.Series:
 
     values = patch(values, ~values.str.contains(_TIDY), respace)
     return patch(values, values.str.contains(_RUN_TOGETHER), part)
-
-
-def _numbered(tokens: pl.Series) -> tuple[pl.Series, Indices]:
-    """The distinct words, and each token's place among them."""
-    numbers = tokens.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy().astype(np.intp)
-    examples = np.zeros(numbers.max(initial=-1) + 1, dtype=np.uint32)
-    examples[numbers] = np.arange(len(numbers), dtype=np.uint32)
-    return tokens.gather(examples), numbers
 
 
 def _patterns(traits: Traits, starts: Indices, place: Indices) -> tuple[Indices, Indices]:

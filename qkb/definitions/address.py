@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from qkb.addresses.line import PARTS
-from qkb.addresses.lists import first_of, first_problem, only
+from qkb.addresses.lists import first_problem
 from qkb.addresses.spelling import loosened
 from qkb.definition import DEFAULT_SENSITIVITY, STRICTEST, Definition, Hints
 from qkb.placeholders import is_placeholder, without_placeholders
-from qkb.text import blank_to_null, joined, key, squeeze
+from qkb.text import blank_to_null, first_of, joined, key, only, squeeze
 
 if TYPE_CHECKING:
     from qkb.addresses.column import Addresses, Reader
@@ -23,14 +23,14 @@ class Address(Definition):
     parts = tuple(PARTS)
 
     @cached_property
-    def _reader(self) -> Reader:
+    def reader(self) -> Reader:
         from qkb.addresses.column import Reader  # recognising needs none of it
 
         return Reader(self.words)
 
     def read(self, values: pl.Series, hints: Hints) -> Addresses:
         """The values taken apart once, for a caller that needs several of their forms."""
-        return self._reader.read(without_placeholders(values.cast(pl.String), self.words, "place"), hints.country)
+        return self.reader.read(without_placeholders(values.cast(pl.String), self.words, "place"), hints.country)
 
     def fit(self, values: pl.Series, given: Hints) -> Hints:
         """The country that nearly all the addresses which show one are in."""

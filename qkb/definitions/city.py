@@ -4,11 +4,11 @@ from functools import cached_property
 
 import polars as pl
 
-from qkb.addresses.lists import first_problem, keyed, only
+from qkb.addresses.lists import first_problem, keyed
 from qkb.addresses.spelling import loosened, place_case
 from qkb.definition import DEFAULT_SENSITIVITY, Definition, Hints, per_distinct
 from qkb.placeholders import is_placeholder, without_placeholders
-from qkb.text import key, replace_words, tidy
+from qkb.text import key, only, replace_words, tidy
 
 _POINTS = {"N": "NORTH", "S": "SOUTH", "E": "EAST", "W": "WEST"}
 # What stands beside a town's name without making it another town.
@@ -29,7 +29,7 @@ class City(Definition):
 
     @cached_property
     def _listed(self) -> list[str]:
-        return [*key(pl.Series([name for name, _ in self.words.entries("cities")])), *self._usual_names]
+        return [*key(self.words.table("cities")["word"]), *self._usual_names]
 
     def recognise(self, values: pl.Series) -> pl.Series:
         return key(values).is_in(self._listed).fill_null(False) * 0.65

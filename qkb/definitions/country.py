@@ -4,10 +4,10 @@ from functools import cached_property
 
 import polars as pl
 
-from qkb.addresses.lists import first_problem, keyed, translate
+from qkb.addresses.lists import first_problem, keyed
 from qkb.definition import Definition, Hints, per_distinct
 from qkb.placeholders import is_placeholder
-from qkb.text import key, replace_words
+from qkb.text import key, replace_words, translate
 from qkb.words import Words
 
 _FILLERS = {"THE": "", "AND": "", "SAINT": "ST"}

@@ -4,12 +4,12 @@ from typing import ClassVar, get_args
 
 import polars as pl
 
-from qkb.addresses.lists import first_of, first_problem, only
+from qkb.addresses.lists import first_problem
 from qkb.dates import parse_dates, with_separators
 from qkb.definition import DateOrder, Definition, Hints, per_distinct
 from qkb.placeholders import is_placeholder
 from qkb.readings import Reading, settle
-from qkb.text import key
+from qkb.text import first_of, key, only
 
 _ISO = "%Y-%m-%d"
 

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import polars as pl
 
-from qkb.addresses.lists import first_of, first_problem, only
+from qkb.addresses.lists import first_problem
 from qkb.definition import DEFAULT_SENSITIVITY, STRICTEST, Definition, Hints, per_distinct
 from qkb.placeholders import is_placeholder, without_placeholders
-from qkb.text import fold, patch, squeeze
+from qkb.text import first_of, fold, only, patch, squeeze
 
 # A postcode's two halves when it has no spaces, and what stands between them.
 _BRITISH = (r"^([A-Z]{1,2}\d[A-Z\d]?|GIR)(\d[A-Z]{2})$", " ")

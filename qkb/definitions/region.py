@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from qkb.addresses.lists import first_of, first_problem, keyed, translate
+from qkb.addresses.lists import first_problem, keyed
 from qkb.definition import Definition, Hints, per_distinct
 from qkb.placeholders import is_placeholder, without_placeholders
-from qkb.text import squeeze
+from qkb.text import first_of, squeeze, translate
 
 # Where the post asks for a region's code. Elsewhere people write its name.
 _WRITTEN_AS_CODE = ("US", "CA", "AU", "BR", "IT")

@@ -57,7 +57,7 @@ class Word:
     role: Role = Role.PUNCTUATION
 
     def may_be(self, kinds: Is) -> bool:
-        return bool(self.kind & kinds.value)
+        return bool(self.kind & kinds._value_)
 
 
 Grammar = Callable[[list[Word]], None]

@@ -8,11 +8,11 @@ import polars as pl
 
 from qkb.casing import is_one_case
 from qkb.definition import Definition, Hints, per_distinct
-from qkb.names.grammar import Grammar, Role
+from qkb.names.grammar import Grammar
 from qkb.names.lexicon import Lexicon, lexicon_of
 from qkb.names.nicknames import Nicknames
-from qkb.names.split import FAMILY_ROLES, Split
-from qkb.placeholders import is_placeholder, listed_placeholders
+from qkb.names.split import Split
+from qkb.placeholders import PLACEHOLDER, is_placeholder, listed_placeholders
 from qkb.sound import coarse, skeleton, sound
 from qkb.text import first_reason, joined, patch, patch_frame, tidy, until_stable
 
@@ -48,7 +48,7 @@ class Personal(Definition):
     def problem(self, values: pl.Series, hints: Hints) -> pl.Series:
         text = tidy(values)
         return first_reason(
-            (text.is_not_null() & self.filled(text).is_null(), "A placeholder, not a name"),
+            (text.is_not_null() & self.filled(text).is_null(), PLACEHOLDER),
             (text.str.contains(r"@|://"), "An e-mail or web address, not a name"),
             (text.str.replace(r"(?i)\b(?:2nd|3rd|[4-6]th)\b", "").str.contains(r"\d"), "A name has no digits"),
             (text.str.contains(r"[!#$%*:<=>?^_{|}~\\]"), "Holds a symbol that names do not have"),
@@ -59,12 +59,8 @@ class Personal(Definition):
         """The standard form, if reading that form again leaves it as it is."""
 
         def write(names: pl.Series) -> pl.Series:
-            split = self.split(names, grammar)
-            head = [split.cased(role) for role in (Role.TITLE, Role.GIVEN, Role.MIDDLE, Role.NICKNAME)]
-            family = joined(split.cased(Role.LATE_PARTICLE), split.cased(*FAMILY_ROLES))
-            name = joined(*head, family.str.replace(r"\bMc ", "Mc"), split.cased(Role.GENERATION))
-            name = joined(name, split.cased(Role.CREDENTIAL, separator=", "), separator=", ")
-            return joined(name, split.cased(Role.REMARK, Role.ASIDE)).str.replace_all(" ,", ",", literal=True)
+            *name, credential, remark = self.split(names, grammar).standard_parts().values()
+            return joined(joined(joined(*name), credential, separator=", "), remark).str.replace_all(" ,", ",")
 
         readable = values.set(self.problem(values, Hints()).is_not_null(), None)
         standard = write(readable)

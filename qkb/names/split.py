@@ -56,6 +56,17 @@ class Split:
         """In standard spelling and casing."""
         return self._gather(roles, self._standard, separator)
 
+    def standard_parts(self) -> dict[str, pl.Series]:
+        """In the order of a standard name."""
+        parts = {role.name: self.cased(role) for role in (Role.TITLE, Role.GIVEN, Role.MIDDLE, Role.NICKNAME)}
+        family = joined(self.cased(Role.LATE_PARTICLE), self.cased(*FAMILY_ROLES))
+        return parts | {
+            "FAMILY": family.str.replace(r"\bMc ", "Mc"),
+            "GENERATION": self.cased(Role.GENERATION),
+            "CREDENTIAL": self.cased(Role.CREDENTIAL, separator=", "),
+            "REMARK": self.cased(Role.REMARK, Role.ASIDE),
+        }
+
     def given_keys(self) -> tuple[pl.Series, pl.Series]:
         """The given name and the middle names. A hyphen binds: Jean-Paul is not Jean. J.R. is J and R."""
         bound = key(self.typed.str.replace_all("[-‐–]", "").replace(["&", "+"], "and"))

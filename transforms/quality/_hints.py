@@ -1,16 +1,17 @@
 """Applying a definition to a column: its country and date order come from a column, a setting or the data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import polars as pl
 from pydantic import Field
 
 from qkb.base import DEFINITION_NAMES, DefinitionName, KnowledgeBase
-from qkb.definition import DateOrder, Definition, Hints, Result, per_distinct
+from qkb.definition import DateOrder, Definition, Hints, Result, by_country, per_distinct
 from qkb.errors import OnefoldError
 from qkb.readings import Reading, ambiguity
+from qkb.text import as_text
 from transforms.context import Context
 from transforms.settings import Column, Settings
 from transforms.table import ROW, Table
@@ -28,14 +29,19 @@ class Locale(Settings):
         default=None,
         title="Country",
         description="For addresses, postcodes and phones: a name or a code. If blank, it is found from the data.",
+        json_schema_extra={"placeholder": "From the data"},
     )
     country_column: Column | None = Field(
         default=None,
         title="Country column",
         description="Gives each row its own country. With neither setting, a column headed Country is used.",
+        json_schema_extra={"advanced": True},
     )
     date_order: DateOrder | None = Field(
-        default=None, title="Date order", description="Needed only if the dates could be read either way round."
+        default=None,
+        title="Date order",
+        description="Needed only if the dates could be read either way round.",
+        json_schema_extra={"advanced": True, "placeholder": "From the data"},
     )
 
 
@@ -51,33 +57,28 @@ class Fitted:
 
     def apply(self, batch: pl.DataFrame, work: Callable[[pl.Series, Hints], Result]) -> Result:
         """`work`, such as `definition.standardize`, on the column, with each row's own country."""
-
-        def with_hints(hints: Hints, some: pl.Series) -> Result:
-            return work(some, hints)
-
-        values = as_text(batch[self.column])
-        if not (self.country_column and self.countries and batch.height):
-            return sparing_repeats(values, partial(with_hints, self.hints))
-        country = per_distinct(batch[self.country_column], partial(self.countries.standardize, hints=Hints()))
-        groups = pl.DataFrame({"value": values, "country": country}).with_row_index().partition_by("country")
-        answers = []
-        for group in groups:
-            hints = replace(self.hints, country=group["country"][0] or self.hints.country)
-            answers.append(sparing_repeats(group["value"], partial(with_hints, hints)))
-        return pl.concat(answers)[pl.concat([group["index"] for group in groups]).arg_sort()]
+        countries = None
+        if self.country_column and self.countries:
+            countries = per_distinct(batch[self.country_column], partial(self.countries.standardize, hints=Hints()))
+        return by_country(as_text(batch[self.column]), countries, self.hints, work)
 
 
-def fit(context: Context, table: Table, column: str, name: DefinitionName, locale: Locale) -> Fitted:
+def fit(
+    context: Context, table: Table, column: str, name: DefinitionName, locale: Locale, quietly: bool = False
+) -> Fitted:
+    for stray in context.knowledge.words.strays():
+        if stray not in context.report.warnings:
+            context.warn(stray)
     definition, country, country_column = context.knowledge[name], None, None
     if name in BY_COUNTRY:
         country = country_code(locale.country, context.knowledge) if locale.country else None
         country_column = locale.country_column or (None if country else _country_heading(table))
-        if country_column and not locale.country_column:
+        if country_column and not locale.country_column and not quietly:
             context.note(f'Took the country of each value of "{column}" from "{country_column}".')
     given = Hints(country, _date_order(table, column, locale) if name in DATES else None)
     sample = table.select(ROW, column).filter(pl.col(column).is_not_null()).sample(_SAMPLE)[column]
     hints = definition.fit(as_text(sample), given)
-    if hints.country and not country and not country_column:
+    if hints.country and not country and not country_column and not quietly:
         context.note(f'Took "{column}" to be from {hints.country}, by its values. Set the country if that is wrong.')
     return Fitted(definition, column, hints, country_column, context.knowledge["country"] if country_column else None)
 
@@ -98,17 +99,6 @@ def likely_definitions(sample: pl.DataFrame, knowledge: KnowledgeBase) -> dict[s
     guessed = guess_columns(sample, knowledge)
     known = [name for name in DEFINITION_NAMES if name not in ("text", "identifier")]
     return {column: name for column, content in guessed.items() for name in known if name == content}
-
-
-def as_text(values: pl.Series) -> pl.Series:
-    """A workbook holds a phone number or a postcode as a number, often with a point."""
-    text = values.cast(pl.String)
-    return text.str.strip_suffix(".0") if values.dtype.is_float() else text
-
-
-def sparing_repeats(values: pl.Series, work: Callable[[pl.Series], Result]) -> Result:
-    """Finding the distinct values costs more than it saves when most are."""
-    return per_distinct(values, work) if values.approx_n_unique() * 2 < len(values) else work(values)
 
 
 def _country_heading(table: Table) -> str | None:

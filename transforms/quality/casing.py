@@ -5,8 +5,8 @@ import polars as pl
 from pydantic import Field
 
 from qkb.casing import Style, recase
+from qkb.definition import sparing_repeats
 from transforms.context import Context
-from transforms.quality._hints import sparing_repeats
 from transforms.settings import Columns
 from transforms.step import Step, listed
 from transforms.table import Table

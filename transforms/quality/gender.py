@@ -5,8 +5,10 @@ import polars as pl
 from pydantic import Field
 
 from qkb.base import KnowledgeBase
+from qkb.definition import sparing_repeats
+from qkb.text import as_text
 from transforms.context import Context
-from transforms.quality._hints import as_text, likely_definitions, sparing_repeats
+from transforms.quality._hints import likely_definitions
 from transforms.settings import Column, NewColumn
 from transforms.step import Step
 from transforms.table import Table

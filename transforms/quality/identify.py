@@ -5,9 +5,10 @@ import polars as pl
 from pydantic import Field
 
 from qkb.base import DEFINITION_NAMES
+from qkb.definition import sparing_repeats
 from qkb.readings import Reading
+from qkb.text import as_text
 from transforms.context import Context
-from transforms.quality._hints import as_text, sparing_repeats
 from transforms.settings import Column, NewColumn
 from transforms.step import Step
 from transforms.table import Table

@@ -6,8 +6,9 @@ from pydantic import Field
 
 from qkb.base import DefinitionName, KnowledgeBase
 from qkb.readings import Reading, is_blank
+from qkb.text import as_text
 from transforms.context import Context
-from transforms.quality._hints import DATES, Fitted, Locale, as_text, fit, likely_definitions
+from transforms.quality._hints import DATES, Fitted, Locale, fit, likely_definitions
 from transforms.settings import Column
 from transforms.step import Step, listed
 from transforms.table import HIDDEN, ORIGIN, Table, row_name

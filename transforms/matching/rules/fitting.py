@@ -1,20 +1,20 @@
 """From the conditions that a plan writes to criteria for one table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import polars as pl
 
-from qkb.definition import DEFAULT_SENSITIVITY, STRICTEST, Hints
+from qkb.definition import DEFAULT_SENSITIVITY, STRICTEST, Hints, sparing_repeats
 from qkb.names.personal import Personal
 from qkb.placeholders import without_placeholders
 from qkb.readings import holds_value
-from qkb.text import sort_words
+from qkb.text import as_text, sort_words
 from transforms.context import Context
 from transforms.matching.rules import alike
 from transforms.matching.rules.criteria import VALUE, Criterion, Distance, Read, Similarity, Tolerance
 from transforms.matching.rules.settings import Alike, Condition, Edits, Rule, Similar, Within
-from transforms.quality._hints import Locale, as_text, fit, sparing_repeats
+from transforms.quality._hints import Locale, fit
 from transforms.table import Table
 
 _MICROSECONDS_A_DAY = 86_400e6
@@ -26,13 +26,12 @@ class FittedRule:
     required: Sequence[Criterion]
     weights: Sequence[tuple[Criterion, float]] = ()
     minimum: float = 0  # of the weighted mean
-    # As in fuzzy grouping: a column that is blank in both rows does not count, and the others must all hold.
+    # As in fuzzy grouping: a column counts half for each row that fills it, and must then hold.
     lenient: bool = False
-    criteria: list[Criterion] = field(init=False)
 
-    def __post_init__(self) -> None:
-        criteria = dict.fromkeys([*self.required, *(criterion for criterion, _ in self.weights)])
-        object.__setattr__(self, "criteria", list(criteria))
+    @property
+    def criteria(self) -> list[Criterion]:
+        return list(dict.fromkeys([*self.required, *(criterion for criterion, _ in self.weights)]))
 
 
 def fitted_rules(context: Context, table: Table, rules: Sequence[Rule]) -> list[FittedRule]:

@@ -1,0 +1,1 @@
+"""Cleansing: from columns in any layout to the same standard and match fields."""
