@@ -13,6 +13,10 @@ from qkb.readings import Reading, holds_value, of_type
 from transforms.table import ORIGIN, Table, row_name
 
 ColumnType = Literal["text", "integer", "number", "date", "datetime", "flag"]
+TYPE_NAMES = {
+    "text": "Text", "integer": "Whole number", "number": "Number", "date": "Date", "datetime": "Date and time",
+    "flag": "True or false",
+}  # fmt: skip
 
 FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(["false", "f", "no", "n", "0"], False)
 _DATE_PARTS = {"YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%-m", "DD": "%d", "D": "%-d"}
@@ -92,8 +96,8 @@ def as_text(value: pl.Expr, dtype: pl.DataType) -> pl.Expr:
 def exact(number: pl.Expr, size: pl.Expr | None = None) -> pl.Expr:
     """Without the noise of binary fractions, so that 0.1 + 0.2 is 0.3: 15 digits of `size`, or of its own."""
     digits = 14 - (number if size is None else size).abs().log10().floor()
-    scale = pl.lit(10.0) ** digits
-    return pl.when(digits.is_between(1, 22)).then((number * scale).round() / scale + 0.0).otherwise(number)
+    scale = pl.lit(10.0) ** digits.clip(upper_bound=22)  # higher powers of ten are not exact themselves
+    return pl.when(digits.is_between(1, 25)).then((number * scale).round() / scale).otherwise(number)
 
 
 def _refuse(table: Table, column: str, wrong: pl.Expr, fault: str) -> None:

@@ -9,7 +9,8 @@ from functools import partial
 import polars as pl
 
 from qkb.errors import OnefoldError, did_you_mean
-from transforms.conversion import ColumnType, converted, formatted
+from qkb.readings import Reading
+from transforms.conversion import ColumnType, converted, formatted, reading_of
 from transforms.expressions.functions import ARGUMENTS, FUNCTIONS, OTHER_NAMES
 from transforms.expressions.operands import Cell, Choice, Computed, Given, Operand, calculated, shared_kind
 from transforms.expressions.syntax import Node, parse
@@ -36,6 +37,15 @@ def condition(expression: str | Node, table: Table, params: Mapping[str, str]) -
 def calculation(expression: str, table: Table, params: Mapping[str, str]) -> pl.Expr:
     result = _Compiler(table, params).whole(expression)
     return _in_every_row(result.to(result.kind or "text"))
+
+
+def reading_of_result(expression: str, table: Table) -> Reading | None:
+    """A copy of a column is read as the column is, and formatted text as it was written."""
+    tree = parse(expression)
+    if tree.kind == "column":
+        return table.readings.get(find_column(tree.value, table.columns))
+    is_formatted = (tree.kind, tree.value) == ("call", "FORMAT") and tree.parts[1].kind == "text"
+    return reading_of(tree.parts[1].value) if is_formatted else None
 
 
 def _in_every_row(value: pl.Expr) -> pl.Expr:

@@ -10,8 +10,8 @@ from typing import Any
 
 import polars as pl
 
+from transforms import conversion
 from transforms.formats import limits
-from transforms.formats.csv_rows import DATETIME_LAYOUT
 
 _TYPES: dict[frozenset[type], pl.DataType] = {
     frozenset(): pl.Null(),
@@ -56,13 +56,9 @@ def text_of(value: Any) -> str:
 
 def as_text(values: pl.Series) -> pl.Series:
     """The same text as `text_of` gives."""
-    if values.dtype.is_float():
-        return values.cast(pl.String).str.strip_suffix(".0")
-    if isinstance(values.dtype, pl.Datetime):
-        return values.dt.to_string(DATETIME_LAYOUT + ("%:z" if values.dtype.time_zone else ""))
     if values.dtype.is_nested() or values.dtype in (pl.Binary, pl.Duration):
         return pl.Series(values.name, [None if v is None else text_of(v) for v in values.to_list()], pl.String)
-    return values.cast(pl.String)
+    return values.to_frame().select(conversion.as_text(pl.first(), values.dtype)).to_series()
 
 
 def plain(frame: pl.DataFrame) -> pl.DataFrame:
