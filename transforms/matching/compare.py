@@ -150,3 +150,8 @@ def _lengths(values: pl.Series) -> NDArray[np.uint32]:
 
 def _glued(values: pl.Series) -> pl.Series:
     return values.str.replace_all(" ", "", literal=True)
+
+
+def overlap(a: pl.Series, b: pl.Series) -> Scores:
+    """The share of both values' characters that they have in common, in order. NaN for missing."""
+    return _scored(a, b, 100, fuzz.ratio) / np.float32(100)

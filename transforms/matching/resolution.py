@@ -102,6 +102,12 @@ def with_ids(members: Table) -> Table:
     return members.join(firsts.order().select("cluster", id=pl.col(ROW) + 1), ["cluster"])
 
 
+def positions(rows: Table) -> Table:
+    """Each `ROW` with its `position` in the table, from 1."""
+    numbered = rows.select(ROW, own=ROW).order()
+    return numbered.select(pl.col("own").alias(ROW), position=pl.col(ROW) + 1)
+
+
 def summary(members: Table) -> dict[str, float]:
     """For `Report.found`."""
     counts = members.totals({"clusters": pl.col(ROW) == pl.col("cluster"), "review_rows": pl.col("review")})
@@ -114,11 +120,7 @@ def trace(resolution: Resolution, members: Table, key: str | None) -> Table:
     """Each link with its rule and scores. Its rows go by key or by number, and a link that was cut has no cluster."""
     links, rows = resolution.matches.links, resolution.task.rows
     details = {name: pl.col(name).cast(pl.Float64).round(4) for name in links.schema if name not in LINK}
-    names = (
-        rows.select(ROW, name=key)
-        if key
-        else rows.select(ROW, name=ROW).order().select(name=pl.col(ROW) + 1, **{ROW: pl.col("name")})
-    )
+    names = rows.select(ROW, name=key) if key else positions(rows).rename({"position": "name"})
     ends = members.select(ROW, "id").join(names, [ROW])
     for side in ("left", "right"):
         links = links.join(

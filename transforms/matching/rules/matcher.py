@@ -68,11 +68,11 @@ class Judge:
             waiting = sum(weight for _, weight in rule.weights)
             for criterion, weight in sorted(rule.weights, key=lambda each: -each[1]):
                 found, filled = verdict(criterion), frame[self.name(criterion, VALUE)].is_not_null().to_numpy()
-                counts = filled[left] | filled[right] | (not rule.lenient)
+                counts = (filled[left] / 2 + filled[right] / 2) if rule.lenient else np.ones(len(left))
                 earned, possible = earned + weight * found.score * found.holds, possible + weight * counts
                 waiting -= weight
                 best = ((earned + waiting) / np.maximum(possible + waiting, 1e-9)).astype(np.float32)
-                alive = reaches(best, rule.minimum) & (found.holds | ~counts | (not rule.lenient))
+                alive = reaches(best, rule.minimum) & (found.holds | (counts == 0) | (not rule.lenient))
                 pairs = self._noted(pairs, criterion, found).with_columns(score=best).filter(alive)
                 left, right, earned, possible = left[alive], right[alive], earned[alive], possible[alive]
         return self.completed(pairs, number, twin=False)
@@ -90,8 +90,8 @@ class Judge:
         """What a row scores against its copy; null if that is no match, for then it has none."""
         filled = {each: pl.col(self.name(each, VALUE)).is_not_null() for each in rule.criteria}
         holds, score = pl.all_horizontal(True, *(filled[each] for each in rule.required)), pl.lit(1.0)
-        if rule.lenient:
-            holds &= pl.any_horizontal(filled.values())
+        if rule.lenient and rule.weights:
+            holds &= pl.any_horizontal(filled[each] for each, _ in rule.weights)
         elif rule.weights:
             total = sum(weight for _, weight in rule.weights)
             score = pl.sum_horizontal(filled[each] * weight for each, weight in rule.weights) / total
@@ -131,7 +131,7 @@ class RuleMatcher:
                 holds, share = bool(verdict.holds[0]), None
                 if weight is not None:
                     share = weight * float(verdict.score[0]) * holds
-                    earned, possible = earned + share, possible + weight * (blanks < 2 or not rule.lenient)
+                    earned, possible = earned + share, possible + weight * (1 - blanks / 2 * rule.lenient)
                     words += f": earns {share:.3g} of {weight:g}"
                 elif not (holds or blanks or words == "different"):
                     words += f", and must {criterion.demand}"
