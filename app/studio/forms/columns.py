@@ -15,11 +15,11 @@ from PySide6.QtWidgets import (
 )
 
 from app.studio import theme
-from app.studio.forms.editor import Editor, combo_box
+from app.studio.forms.editor import ComboBox, Editor
 from app.studio.forms.host import Host, Place
 from app.studio.forms.ordering import ROW_HEIGHT, OrderedList
 from app.studio.forms.spec import Spec
-from app.studio.widgets import button, column, frame, row, styled
+from app.studio.widgets import button, column, frame, label, row, styled
 from transforms.headings import MissingColumn, find_column
 
 
@@ -33,8 +33,8 @@ def is_missing(host: Host, name: str, known: Sequence[str] | None) -> bool:
 class ColumnEditor(Editor):
     def __init__(self, spec: Spec, place: Place) -> None:
         super().__init__(spec, place)
-        self.box = combo_box()
-        self.box.setPlaceholderText("Choose a column")
+        self.box = ComboBox()
+        self.box.setPlaceholderText("Choose…" if place.depth > 2 else "Choose a column")
         self.box.activated.connect(self._chosen)
         self.box.editTextChanged.connect(lambda text: self.commit(text or None, gradual=True))
         self.control(self.box)
@@ -172,12 +172,14 @@ class ColumnsEditor(Editor):
         self.choose = button("Choose columns", self._pick, "link", "add")
         self.choose.setAccessibleName(f"Choose columns for {spec.title}")
         self.setFocusProxy(self.choose)
-        self.setLayout(column(self.list, row(self.choose, None), spacing=2))
+        self._meaning = label(spec.extra.get("placeholder", ""), "help")
+        self.setLayout(column(self.list, row(self.choose, None, self._meaning), spacing=2))
         self._known: list[str] | None = None
 
     def present(self, value: Any) -> None:
         self._known = self._columns()
         self.list.show_names(map(str, value if isinstance(value, list) else [value] if value else []))
+        self._meaning.setVisible(not value)
         for item in self.list.entries():
             if is_missing(self.host, item.text(), self._known):
                 item.setForeground(theme.colors().bad)

@@ -20,10 +20,16 @@ class Editor(QWidget):
         self.spec, self.place, self.host = spec, place, place.host
         self.value: Any = None
 
+    @property
+    def is_tall(self) -> bool:
+        """Whether it takes more than a line."""
+        spec = self.spec
+        return not spec.is_simple or bool(spec.mark(Source) or spec.mark(Slider) or spec.extra.get("lines"))
+
     def load(self, value: Any) -> None:
         """Shows a value that came from the plan."""
         self.value = value
-        self.present(self.spec.default if value is None else value)
+        self.present(self.spec.default if value is None else self.spec.spelled_out(value))
 
     def present(self, value: Any) -> None:
         raise NotImplementedError
@@ -53,11 +59,16 @@ class Editor(QWidget):
         return False
 
 
-def combo_box() -> QComboBox:
-    """One that fits a narrow panel, however long its entries are."""
-    box = QComboBox(minimumContentsLength=4, maxVisibleItems=20)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return box
+class ComboBox(QComboBox):
+    """Fits a narrow panel, however long its entries are. Its list shows them whole."""
+
+    def __init__(self) -> None:
+        super().__init__(minimumContentsLength=4, maxVisibleItems=20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+        super().showPopup()
 
 
 def part_named(folder: str, name: str, member: str) -> Any:
@@ -87,6 +98,7 @@ def editor_for(spec: Spec, place: Place) -> Editor:
         (spec.mark(File), simple.FileEditor),
         (source, code.CodeEditor),
         (spec.mark(Slider), sensitivity.SensitivityEditor),
+        (spec.extra.get("slider"), simple.ScaleEditor),
         (spec.type is bool and (spec.default is not None or spec.required), simple.FlagEditor),
         (spec.type is bool, simple.ChoiceEditor),
         (spec.type is float and spec.limit("le", "lt") == 1, simple.ShareEditor),

@@ -1,19 +1,19 @@
 """Editors of lists and mappings. A list of rules, each a list of conditions, is the AND/OR rule builder."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
 from app.studio.forms.columns import Picker
 from app.studio.forms.editor import Editor, editor_for
 from app.studio.forms.host import Place
 from app.studio.forms.models import ModelEditor, guessed_definition
 from app.studio.forms.spec import Spec
-from app.studio.widgets import button, clear, column, frame, label, row, tool_button
+from app.studio.forms.unions import UnionEditor
+from app.studio.widgets import button, clear, column, frame, label, row, styled, tool_button
 from transforms.settings import MakesColumn
 
 _AT_A_TIME = 12  # entries: building hundreds at once would make the window wait
@@ -32,7 +32,8 @@ class _Entries(Editor):
         self.add.setAccessibleName(f"Add to {spec.title}")
         self._rest = button("", self._show_more, "link")
         self.setFocusProxy(self.add)
-        self.setLayout(column(self._list, row(self.add, None, self._rest), spacing=2))
+        self._meaning = label(spec.extra.get("placeholder", ""), "help", wrap=True)
+        self.setLayout(column(self._list, self._meaning, row(self.add, None, self._rest), spacing=2))
 
     def add_entry(self) -> None:
         raise NotImplementedError
@@ -42,11 +43,6 @@ class _Entries(Editor):
 
     def plain(self) -> Any:
         raise NotImplementedError
-
-    def entry_editor(self, spec: Spec, place: Place) -> Editor:
-        if spec.is_model:
-            return ModelEditor(spec, place, compact=len(spec.fields) > 2)
-        return editor_for(spec, place)
 
     def rebuild(self) -> None:
         clear(self._list)
@@ -77,6 +73,7 @@ class _Entries(Editor):
     def _extend(self) -> None:
         for place in range(len(self.editors), min(len(self.entries), self._shown)):
             self._list.addWidget(self.entry_row(place))
+        self._meaning.setVisible(bool(self._meaning.text()) and not self.entries)
         self._rest.setText(f"Show more ({len(self.entries) - len(self.editors)})")
         self._rest.setVisible(len(self.entries) > len(self.editors))
 
@@ -94,24 +91,34 @@ class ListEditor(_Entries):
         return list(self.entries)
 
     def add_entry(self) -> None:
-        self.append(self.spec.key.blank())
+        entry = self.spec.key.blank()
+        if isinstance(entry, dict) and entry.get("name") == "":
+            entry["name"] = f"{self.item or 'entry'} {len(self.entries) + 1}"
+        self.append(entry)
 
     def entry_row(self, place: int) -> QWidget:
-        spec = self.spec.key
-        editor = self.entry_editor(spec, self._inner)
+        spec, heading = self.spec.key, f"{self.item.capitalize()} {place + 1}".strip()
+        editor = editor_for(spec, self._inner)
+        self.editors.append(editor)
+        tools: list[QWidget] = [self.remover(place)]
+        if self.place.depth <= 1 and self.item != "condition" and not spec.is_list:
+            tools.insert(0, tool_button("up", "Move up", partial(self._raise, place)))
+            tools[0].setEnabled(place > 0)
+        if isinstance(editor, ModelEditor):
+            tools.insert(0, editor.toggler())
+        if isinstance(editor, ModelEditor) and "name" in editor.fields:
+            body = column(_beside(editor.lifted("name", heading), tools=tools), editor, margin=8, spacing=6)
+            made = frame(body, "card")
+        elif spec.is_simple or self.place.depth > 1:
+            made = frame(_beside(editor, tools=tools))
+        else:
+            made = frame(column(_beside(editor, tools=tools), margin=8), "card")
         editor.load(self.entries[place])
         editor.edited.connect(partial(self._edited, place))
-        self.editors.append(editor)
-        if spec.is_simple or self.place.depth > 1:
-            made = frame(_beside(editor, self.remover(place)))
-        else:
-            title = label(f"{self.item.capitalize()} {place + 1}".strip(), "section")
-            up = [tool_button("up", "Move up", partial(self._raise, place))] if place else []
-            body = column(row(title, None, *up, self.remover(place), spacing=0), editor, spacing=0)
-            body.setContentsMargins(10, 3, 6, 8)
-            made = frame(body, "card")
         joiner = self.spec.extra.get("joiner")
-        return frame(column(row(label(joiner.upper(), "badge"), None), made, spacing=6)) if place and joiner else made
+        if place and not joiner and spec.is_model and self.place.depth > 1:
+            return frame(column(styled(QFrame(minimumHeight=1), "rule"), made, spacing=6))
+        return frame(column(_joint(joiner, self.place.depth <= 1), made, spacing=4)) if place and joiner else made
 
     def _raise(self, place: int) -> None:
         entries = list(self.entries)
@@ -164,14 +171,17 @@ class MappingEditor(_Entries):
             return {**self.place.neighbours(), "column": key.value}
 
         title = f"{self.spec.title}: {self.entries[place][0]}"
-        editor = self.entry_editor(replace(spec, title=title), replace(self._inner, neighbours=neighbours))
+        editor = editor_for(replace(spec, title=title), replace(self._inner, neighbours=neighbours))
         self.editors.append(editor)
         for part, value in zip((key, editor), self.entries[place], strict=True):
             part.load(value)
             part.edited.connect(partial(self._edited, place))
         if spec.is_simple or (spec.is_union and spec.options[0].is_simple):
-            return frame(_beside(key, editor, self.remover(place)))
-        return frame(column(_beside(key, self.remover(place)), editor, margin=8, spacing=6), "card")
+            if isinstance(editor, UnionEditor):  # its further settings go underneath, across the whole width
+                editor.top.insertWidget(0, _shrinking(key), 1)
+                return frame(_beside(editor, tools=[self.remover(place)]))
+            return frame(_beside(key, editor, tools=[self.remover(place)]))
+        return frame(column(_beside(key, tools=[self.remover(place)]), editor, margin=8, spacing=6), "card")
 
     def _choose(self, names: list[str]) -> None:
         old = self.plain()
@@ -192,12 +202,23 @@ class MappingEditor(_Entries):
         self.edited.emit(merge)
 
 
-def _beside(*parts: QWidget) -> QLayout:
-    """Editors share the width equally; the last part is a button."""
+def _beside(*editors: QWidget, tools: Sequence[QWidget]) -> QLayout:
+    """The editors share the width equally."""
     layout = row(spacing=4)
-    for part in parts:
-        stretches = part is not parts[-1]
-        if stretches:
-            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        layout.addWidget(part, stretches, Qt.AlignmentFlag.AlignTop)
+    for editor in editors:
+        layout.addWidget(_shrinking(editor), 1)
+    buttons = row(*tools, spacing=0)
+    layout.addLayout(column(buttons, None))
     return layout
+
+
+def _shrinking(widget: QWidget) -> QWidget:
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return widget
+
+
+def _joint(word: str, outermost: bool) -> QLayout:
+    """The AND or OR between two entries."""
+    if outermost:
+        return row(None, label(word.upper(), "badge"), None)
+    return row(label(word.upper(), "section"), None)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate,
 
 from app.studio import theme
 from app.studio.icons import paint_icon
+from app.studio.widgets import styled
 
 ROW_HEIGHT = 26
 
@@ -21,6 +22,7 @@ class OrderedList(QListWidget):
     def __init__(self, name: str, removable: bool = False, most_rows: int = 10) -> None:
         super().__init__(uniformItemSizes=True, accessibleName=name)
         self._removable, self._most_rows = removable, most_rows
+        styled(self, "field")
         self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_Entries(self, "close" if removable else "grip"))
@@ -67,7 +69,7 @@ class OrderedList(QListWidget):
             self.reordered.emit()
 
     def _fit(self) -> None:
-        self.setFixedHeight(ROW_HEIGHT * min(self.count(), self._most_rows) + 2)
+        self.setFixedHeight(ROW_HEIGHT * min(self.count(), self._most_rows) + 6)
         self.setHidden(not self.count())
 
 

@@ -67,5 +67,7 @@ class SensitivityEditor(Editor):
         self._examples.addWidget(label(f"In your data: {found.values:,} values, {found.codes:,} codes", "section"))
         for code, values in found.groups:
             self._examples.addSpacing(5)
-            self._examples.addWidget(label("  =  ".join(value[:60] for value in values), wrap=True))
-            self._examples.addWidget(label(f"→ {code[:60]}", "help", wrap=True))
+            self._examples.addWidget(label(code[:60], "good", wrap=True))
+            self._examples.addWidget(
+                label("  ·  ".join(value[:60].replace(" ", "\xa0", 3) for value in values), wrap=True)
+            )

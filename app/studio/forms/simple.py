@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit, QSlider
 
-from app.studio.forms.editor import Editor, combo_box
+from app.studio.forms.editor import ComboBox, Editor
 from app.studio.forms.host import Place
 from app.studio.forms.spec import Spec
-from app.studio.widgets import column, literal, row, tool_button
+from app.studio.widgets import column, label, literal, row, tool_button
 from plans.paths import setting_for
 from transforms.context import locate
 from transforms.formats.kinds import READ_SUFFIXES, WRITE_SUFFIXES
@@ -24,11 +24,14 @@ class TextEditor(Editor):
         self.line.textEdited.connect(self._typed)
         self.line.returnPressed.connect(lambda: self.host.session.hold(None))
         self.control(self.line)
-        self.row = row(self.line, spacing=4)
+        spaces = label("a space", "badge")  # which would look like nothing
+        self.line.textChanged.connect(lambda text: spaces.setVisible(text == " "))
+        self.row = row(self.line, spaces, spacing=4)
+        spaces.hide()
         self.setLayout(self.row)
 
     def present(self, value: Any) -> None:
-        self.line.setText("" if value is None else str(value))
+        self.line.setText("" if value is None else str(value).removesuffix(".0" * isinstance(value, float)))
         self.line.setCursorPosition(0)
 
     def parsed(self, text: str) -> Any:
@@ -79,6 +82,30 @@ class ShareEditor(NumberEditor):
     def _slid(self, hundredths: int) -> None:
         self.line.setText(str(hundredths / 100))
         self.commit(hundredths / 100, gradual=True)
+
+
+class ScaleEditor(Editor):
+    """A whole number between two ends that have names."""
+
+    def __init__(self, spec: Spec, place: Place) -> None:
+        super().__init__(spec, place)
+        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=spec.limit("ge"), maximum=spec.limit("le"))
+        self.slider.valueChanged.connect(self._slid)
+        self.control(self.slider)
+        self._number = label(role="heading")
+        self._number.setFixedWidth(26)
+        low, high = (label(words, "help") for words in spec.extra["slider"])
+        self.setLayout(row(low, self.slider, high, self._number))
+
+    def present(self, value: Any) -> None:
+        self._number.setText(str(value))
+        if isinstance(value, int):
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(min(max(value, self.slider.minimum()), self.slider.maximum()))
+
+    def _slid(self, value: int) -> None:
+        self.present(value)
+        self.commit(value, gradual=True)
 
 
 class FileEditor(TextEditor):
@@ -146,7 +173,7 @@ class FlagEditor(Editor):
 class ChoiceEditor(Editor):
     def __init__(self, spec: Spec, place: Place) -> None:
         super().__init__(spec, place)
-        self.box = combo_box()
+        self.box = ComboBox()
         self.box.setPlaceholderText("Choose…")
         self._values: list[Any] = []
         self.box.activated.connect(lambda index: self.commit(self._values[index]))

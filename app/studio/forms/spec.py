@@ -8,22 +8,26 @@ A field's `json_schema_extra` may hold:
     lines        the height of a box for long text
     item         what one entry of a list is called, such as "rule"
     joiner       the word between a list's entries, such as "or"
+    slider       words for the two ends of a slider
+    hidden       leave it to the step's own panel
     editor       the module in app/studio/editors that edits it
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from qkb.base import DEFINITION_NAMES
+from qkb.content import CONTENT_TITLES
 from transforms.settings import ColumnOf
 
 Mark = TypeVar("Mark")
@@ -157,9 +161,17 @@ class Spec:
         return next((value for value in found if value is not None), None)
 
     def label(self, value: object) -> str:
-        if self.is_definition and value == "name":
-            return "Person's name"
-        return str(self.extra.get("labels", {}).get(value) or in_words(value))
+        kinds: Mapping[Any, str] = CONTENT_TITLES if len(CONTENT_TITLES.keys() & set(self.choices)) > 4 else {}
+        usual = "Person's name" if self.is_definition and value == "name" else kinds.get(value) or in_words(value)
+        return str(self.extra.get("labels", {}).get(value) or usual)
+
+    def spelled_out(self, value: Any) -> Any:
+        """A plan may hold a short form, such as one column in place of a list of them."""
+        for mark in self.marks:
+            if isinstance(mark, BeforeValidator):
+                with suppress(ValueError, TypeError):  # the step's problem says what is wrong
+                    value = mark.func(value)  # type: ignore[call-arg]
+        return value
 
     def kept(self, value: Any) -> Any:
         """What the plan holds for a value: nothing, where that means the same."""
@@ -173,8 +185,11 @@ class Spec:
         if self.is_union:
             return self.options[0].blank()
         if self.is_model:
+            lists = [
+                key for key, spec in self.fields.items() if "item" in spec.extra and not spec.extra.get("advanced")
+            ]
             needed = {key: spec.blank() for key, spec in self.fields.items() if spec.required}
-            return {key: value for key, value in needed.items() if value != ""}
+            return needed | {key: [self.fields[key].key.blank()] for key in lists[:1]}
         if self.is_list:
             return [self.key.blank()] if self.limit("min_length") and not self.key.is_simple else []
         if self.choices:

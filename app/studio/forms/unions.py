@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from app.studio.forms.editor import Editor, combo_box, editor_for
+from app.studio.forms.editor import ComboBox, Editor, editor_for
 from app.studio.forms.host import Place
 from app.studio.forms.models import ModelEditor, guessed_definition
 from app.studio.forms.simple import TextEditor
 from app.studio.forms.spec import Spec
-from app.studio.widgets import clear, column, row, tool_button
+from app.studio.widgets import clear, column, row
 
 
 class UnionEditor(Editor):
@@ -24,11 +24,13 @@ class UnionEditor(Editor):
         self._lead_key = _lead_key(self.options)
         self.lead: Editor | None = None
         self.inner: Editor | None = None
-        self.chooser = combo_box()
+        self.chooser = ComboBox()
         self.chooser.addItems([self._name(option) for option in self.options])
         self.chooser.activated.connect(self._switch)
         self.control(self.chooser)
-        self.top, self._below = row(self.chooser, spacing=4), column()
+        self._tools, self._below = row(), column()
+        self.top = row(self.chooser, self._tools, spacing=4)
+        self.top.setStretchFactor(self.chooser, 1)
         self.setLayout(column(self.top, self._below, spacing=6))
         # With one longer form there is nothing to choose: its settings fold away.
         self._folding = bool(self._lead_key) and len(self.options) == 2
@@ -36,12 +38,10 @@ class UnionEditor(Editor):
             self.lead = editor_for(replace(self.options[0], title=spec.title), place)
             self.lead.edited.connect(self._lead_edited)
             self.top.insertWidget(0, self.lead, 1)
-            self.top.setStretchFactor(self.chooser, 1)
             self.setFocusProxy(self.lead)
             self.chooser.setAccessibleName("How")
         if self._folding:
             self.chooser.hide()
-            self.top.addWidget(tool_button("parameters", "Options", self._unfold))
 
     def present(self, value: Any) -> None:
         fits = [option.fit(value) for option in self.options]
@@ -55,31 +55,19 @@ class UnionEditor(Editor):
 
     def _show(self, value: Any) -> None:
         clear(self._below)
+        clear(self._tools)
         option, self.inner = self.options[self.chooser.currentIndex()], None
         if option.is_model:
             place = replace(self.place, depth=max(self.place.depth, 2))
-            compact = self._folding or len(option.fields) > 3
-            self.inner = ModelEditor(option, place, [self._lead_key], compact, explicit=not self._folding)
-            if self._folding:
-                self.inner.detach_more()
+            self.inner = ModelEditor(option, place, [self._lead_key], self._folding, explicit=not self._folding)
+            self._tools.addWidget(self.inner.toggler())
             value = value if isinstance(value, Mapping) else {self._lead_key: value} if self.lead and value else {}
         elif not self.lead:
             self.inner = editor_for(replace(option, title=self.spec.title), self.place)
         if self.inner:
+            self._below.addWidget(self.inner)
             self.inner.load(value)
             self.inner.edited.connect(self._inner_edited)
-            self._below.addWidget(self.inner)
-            self._hide_if_empty()
-
-    def _unfold(self) -> None:
-        if isinstance(self.inner, ModelEditor):
-            self.inner.toggle()
-            self._hide_if_empty()
-
-    def _hide_if_empty(self) -> None:
-        if isinstance(self.inner, ModelEditor):
-            shown = any(editor.isVisibleTo(self.inner) for editor in self.inner.editors.values())
-            self.inner.setVisible(shown or (self.inner.foldable and not self._folding))
 
     def _switch(self, index: int) -> None:
         option, old = self.options[index], self.value
@@ -89,6 +77,7 @@ class UnionEditor(Editor):
             if isinstance(old, Mapping):
                 fields = option.fields.items()
                 value |= {key: old[key] for key, field in fields if key in old and len(field.choices) != 1}
+                value |= _same_column(option, max(self.options, key=lambda each: each.fit(old)), old)
             if self.lead and self.lead.value:
                 value |= {self._lead_key: self.lead.value, **self._guess(option)}
         elif self.lead:
@@ -144,3 +133,9 @@ def _telling_default(option: Spec, options: list[Spec]) -> dict[str, Any]:
     others = {key for other in options if other is not option for key in other.fields}
     own = [key for key, field in option.fields.items() if len(field.choices) == 1 or key not in others]
     return {key: value for key in own[:1] if (value := option.fields[key].blank()) not in ("", [])}
+
+
+def _same_column(option: Spec, former: Spec, old: Mapping[str, Any]) -> dict[str, Any]:
+    """From "the highest Date" to "the lowest Date", the column stays."""
+    keys, old_keys = ([key for key, field in each.fields.items() if field.column] for each in (option, former))
+    return {key: old[old_key] for key, old_key in zip(keys[:1], old_keys, strict=False) if old_key in old}
