@@ -4,7 +4,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal, get_args
 
-from qkb.definition import Definition
+import polars as pl
+
+from qkb.definition import Definition, Hints
+from qkb.errors import OnefoldError
 from qkb.words import Words
 
 DefinitionName = Literal[
@@ -23,3 +26,10 @@ class KnowledgeBase:
     def __getitem__(self, name: DefinitionName) -> Definition:
         kind: type[Definition] = getattr(import_module(f"qkb.definitions.{name}"), name.title().replace("_", ""))
         return kind.shared(self.words)
+
+    def country_code(self, typed: str) -> str:
+        """For a setting: from a country's name or any of its codes."""
+        code = self["country"].standardize(pl.Series([typed]), Hints()).item()
+        if code is None:
+            raise OnefoldError(f'"{typed}" is not a country. Give a name, or a code such as GB.')
+        return str(code)

@@ -9,7 +9,7 @@ from qkb.placeholders import without_placeholders
 from qkb.text import either, tidy
 
 LONGEST_VALUE = 300  # characters that are looked at
-_CONVINCING = 0.4
+CONVINCING = 0.4
 _WORDS = r"^[^0-9@]+$"
 _LETTER = r"[^ -@]"
 # What a value must have to be worth showing to each definition, the surer kinds first: they win ties.
@@ -38,7 +38,7 @@ def identify(values: pl.Series, knowledge: KnowledgeBase) -> pl.Series:
     scores = likeness(filled.str.head(LONGEST_VALUE), WORTH_TRYING, knowledge)
     best = pl.max_horizontal(pl.all())
     winner = pl.coalesce(pl.when(pl.col(kind) == best).then(pl.lit(kind)) for kind in WORTH_TRYING)
-    found = scores.select(pl.when(best >= _CONVINCING).then(winner).otherwise(pl.lit("text"))).to_series()
+    found = scores.select(pl.when(best >= CONVINCING).then(winner).otherwise(pl.lit("text"))).to_series()
     return either(filled.is_not_null(), found)
 
 

@@ -6,7 +6,6 @@ import codecs
 import re
 from collections.abc import Mapping
 from functools import cache, cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -146,18 +145,9 @@ def read_text(path: Path) -> str:
 
 @cache
 def shipped_lines(name: str) -> list[str]:
-    return [line for line in _shipped(name) if line and line[0] != "#"]
-
-
-def description(name: str) -> str:
-    """What a shipped list says of itself, in its opening comment."""
-    comments = (line[1:].strip() for line in takewhile(lambda line: line.startswith("#"), _shipped(name)))
-    return " ".join(line for line in comments if "resources/" not in line).replace("`", '"')
-
-
-def _shipped(name: str) -> list[str]:
     path = WORDS / f"{name}.txt"
-    return path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    return [line for line in lines if line and line[0] != "#"]
 
 
 def _entry(line: str) -> Entry:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from app.cli import discover, example, job, launcher, profile, run, studio
+from app.cli import dedupe, discover, example, job, launcher, profile, qkb, run, studio
 from qkb.errors import OnefoldError
 
 FAILED = 1
@@ -19,10 +19,12 @@ app.callback(invoke_without_command=True)(studio.by_default)
 app.command()(studio.studio)
 app.command()(run.run)
 app.command()(run.check)
+app.command()(dedupe.dedupe)
 app.command()(profile.profile)
 app.command()(discover.discover)
 app.command()(discover.import_values)
 app.add_typer(job.app, name="job")
+app.add_typer(qkb.app, name="qkb")
 app.command()(example.example)
 app.command()(launcher.launcher)
 

@@ -14,4 +14,5 @@ class Tool(NamedTuple):
 
 TOOLS: list[Tool] = [
     # One line for each.
+    Tool("Knowledge base", "app.studio.knowledge.window:open_knowledge", "book", "Try values and edit word lists"),
 ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import polars as pl
 
@@ -21,6 +21,16 @@ if TYPE_CHECKING:
 class Address(Definition):
     title = "Address"
     parts = tuple(PARTS)
+    ignores: ClassVar = {
+        95: "case, accents, punctuation and abbreviations",
+        90: "the region, and the town where there is a postcode",
+        85: "doubled letters and how an umlaut is spelt",
+        80: "vowels and sound-alike spellings",
+        75: "the street's type",
+        65: "the direction and the flat",
+        60: "the end of a long name",
+        55: "the town and the postcode",
+    }
 
     @cached_property
     def reader(self) -> Reader:
@@ -83,7 +93,6 @@ class Address(Definition):
         return self.read(values, hints).match_fields()
 
     def code(self, values: pl.Series, sensitivity: int, hints: Hints) -> pl.Series:
-        """Numbers are kept whole throughout. Below 80 the type goes, below 70 the direction and the flat."""
         addresses = self.read(values, hints)
         field = addresses.match_fields().to_dict()
         name = field["STREET_NAME"].str.replace_all(r"(\d)(?:ST|ND|RD|TH)\b", "$1")

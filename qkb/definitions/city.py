@@ -1,6 +1,7 @@
 """Towns and cities."""
 
 from functools import cached_property
+from typing import ClassVar
 
 import polars as pl
 
@@ -17,6 +18,12 @@ _TRIMMINGS = r"^(?:CITY|TOWN|TOWNSHIP|VILLAGE|BOROUGH) OF | CEDEX(?: \d+)?$"
 
 class City(Definition):
     title = "City"
+    ignores: ClassVar = {
+        95: "case, accents, punctuation, abbreviations and other names",
+        85: "doubled letters and how an umlaut is spelt",
+        80: "vowels and sound-alike spellings",
+        60: "the end of a long name",
+    }
 
     @cached_property
     def _full_words(self) -> dict[str, str]:

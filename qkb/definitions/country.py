@@ -1,6 +1,7 @@
 """Countries, by any of their names or codes."""
 
 from functools import cached_property
+from typing import ClassVar
 
 import polars as pl
 
@@ -15,6 +16,9 @@ _FILLERS = {"THE": "", "AND": "", "SAINT": "ST"}
 
 class Country(Definition):
     title = "Country"
+    ignores: ClassVar = {
+        95: "the language, and whether it is a name or a code",
+    }
 
     @cached_property
     def _codes(self) -> dict[str, str]:

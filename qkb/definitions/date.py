@@ -17,6 +17,11 @@ _ISO = "%Y-%m-%d"
 class Date(Definition):
     title = "Date"
     parts = ("year", "month", "day")
+    ignores: ClassVar = {
+        95: "the layout and the time of day",
+        75: "the day",
+        60: "the month",
+    }
     years_ahead: ClassVar[int] = 20  # how far into the future a two-digit year may reach
 
     def fit(self, values: pl.Series, given: Hints) -> Hints:
@@ -54,8 +59,6 @@ class Date(Definition):
         return per_distinct(values, standard)
 
     def code(self, values: pl.Series, sensitivity: int, hints: Hints) -> pl.Series:
-        """The day, below 80 the month, and below 65 the year."""
-
         def coded(distinct: pl.Series) -> pl.Series:
             days = self._moments(distinct, hints).dt.strftime(_ISO)
             unread = only(key(distinct), ~self._is_placeholder(distinct))

@@ -1,6 +1,7 @@
 """Postcodes and ZIP codes."""
 
 from functools import cached_property
+from typing import ClassVar
 
 import polars as pl
 
@@ -36,6 +37,12 @@ _ANY_COUNTRY = r"^(?:[A-Z]{1,2}-)?(?:\d{3,7}|\d{2,5}[- ]\d{2,4})$"
 
 class Postcode(Definition):
     title = "Postcode"
+    ignores: ClassVar = {
+        95: "case, spaces and zeros lost in front",
+        90: "the last four digits of a ZIP+4",
+        75: "the last character",
+        60: "the last two characters",
+    }
 
     @cached_property
     def _patterns(self) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """States, provinces and counties."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import polars as pl
 
@@ -28,6 +28,9 @@ class Known(NamedTuple):
 
 class Region(Definition):
     title = "State or region"
+    ignores: ClassVar = {
+        95: "whether it is a name, a short form or a code",
+    }
 
     @cached_property
     def _spelled(self) -> dict[str, dict[str, Known]]:

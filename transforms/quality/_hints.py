@@ -9,7 +9,6 @@ from pydantic import Field
 
 from qkb.base import DEFINITION_NAMES, DefinitionName, KnowledgeBase
 from qkb.definition import DateOrder, Definition, Hints, Result, by_country, per_distinct
-from qkb.errors import OnefoldError
 from qkb.readings import Reading, ambiguity
 from qkb.text import as_text
 from transforms.context import Context
@@ -71,7 +70,7 @@ def fit(
             context.warn(stray)
     definition, country, country_column = context.knowledge[name], None, None
     if name in BY_COUNTRY:
-        country = country_code(locale.country, context.knowledge) if locale.country else None
+        country = context.knowledge.country_code(locale.country) if locale.country else None
         country_column = locale.country_column or (None if country else _country_heading(table))
         if country_column and not locale.country_column and not quietly:
             context.note(f'Took the country of each value of "{column}" from "{country_column}".')
@@ -81,15 +80,6 @@ def fit(
     if hints.country and not country and not country_column and not quietly:
         context.note(f'Took "{column}" to be from {hints.country}, by its values. Set the country if that is wrong.')
     return Fitted(definition, column, hints, country_column, context.knowledge["country"] if country_column else None)
-
-
-def country_code(typed: str, knowledge: KnowledgeBase) -> str:
-    code = knowledge["country"].standardize(pl.Series([typed]), Hints()).item()
-    if code is None:
-        raise OnefoldError(
-            f'"{typed}" is not a country. Give a name or a code such as GB, or name a column in country_column.'
-        )
-    return str(code)
 
 
 def likely_definitions(sample: pl.DataFrame, knowledge: KnowledgeBase) -> dict[str, DefinitionName]:

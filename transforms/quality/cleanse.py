@@ -15,7 +15,7 @@ from qkb.errors import OnefoldError
 from qkb.placeholders import PLACEHOLDER
 from qkb.readings import Reading
 from transforms.context import Context
-from transforms.quality._hints import BY_COUNTRY, DATES, Locale, country_code, fit
+from transforms.quality._hints import BY_COUNTRY, DATES, Locale, fit
 from transforms.settings import Column, Settings
 from transforms.step import OUT, Step, listed
 from transforms.table import HIDDEN, ORIGIN, ROW, ROWS_PER_SOURCE, Table
@@ -119,7 +119,7 @@ class Cleanse(Locale, _Cleansing, Step):
                 "No column is known to hold a name, a firm, an address, a date or contact details. "
                 'Say what each holds under "Columns".'
             )
-        home = country_code(self.country, knowledge) if self.country else None
+        home = knowledge.country_code(self.country) if self.country else None
         hints: dict[str, Hints] = {}
         for column in _used(found):
             if (definition := definition_of(contents[column])) in (*BY_COUNTRY, *DATES):

@@ -1,0 +1,1 @@
+"""The knowledge base's window: a playground, and the word lists."""
