@@ -43,8 +43,8 @@ class Candidates:
     seats: Mapping[str, str]  # each key's column
     limits: Limits
 
-    def compared(self, compare: Compare) -> Table:
-        """All that `compare` returns. It sees each pair once, with either row first.
+    def compared(self, compare: Compare, one_in: int = 1) -> Table:
+        """All that `compare` returns. It sees each pair once, with either row first. `one_in` samples the blocks.
 
         Keys are hashed, so once in a long while a pair shares none: `compare` must check what has to be equal.
         """
@@ -53,6 +53,8 @@ class Candidates:
         def on_key(count: int) -> Table:
             seat = pl.col(seats[count - 1])
             blocks = self.rows.with_columns(pl.when(seat < 0).then(seat).otherwise(seat // _SEATS).alias(_BLOCK))
+            if one_in > 1:
+                blocks = blocks.filter((seat >= 0) & (pl.col(_BLOCK) % one_in == 0))
             work = partial(_compare_blocks, seats=seats[:count], window=self.limits.window, compare=compare)
             return blocks.per_group([_BLOCK], work)
 
@@ -114,6 +116,15 @@ def pairs_near(seats: NDArray[np.int64], window: int = 0) -> Iterator[tuple[Plac
         yield np.concatenate(lefts), np.concatenate(rights)
 
 
+def unmet(rows: pl.DataFrame, left: Places, right: Places, seats: Iterable[str], window: int) -> tuple[Places, Places]:
+    """The pairs that do not meet on any of these seats."""
+    for seat in (rows[name].to_numpy() for name in seats):
+        theirs = seat.take(left)
+        new = np.flatnonzero((np.abs(theirs - seat.take(right)) > window) | (theirs < 0))
+        left, right = left[new], right[new]
+    return left, right
+
+
 def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
     """For work that is spent in numpy, polars and rapidfuzz, which all let other threads run."""
     with ThreadPoolExecutor(min(pl.thread_pool_size(), _MOST_THREADS)) as pool:
@@ -143,13 +154,9 @@ def _spread(batch: pl.DataFrame, seat: str, split_by: Sequence[str], most: int) 
 
 def _compare_blocks(batch: pl.DataFrame, seats: Sequence[str], window: int, compare: Compare) -> pl.DataFrame:
     batch = batch.rechunk()
-    *earlier, own = (batch[seat].to_numpy() for seat in seats)
     found = []
-    for left, right in pairs_near(own, window):
-        for seat in earlier:
-            theirs = seat[left]
-            new = np.flatnonzero((np.abs(theirs - seat[right]) > window) | (theirs < 0))
-            left, right = left[new], right[new]
+    for pairs in pairs_near(batch[seats[-1]].to_numpy(), window):
+        left, right = unmet(batch, *pairs, seats[:-1], window)
         if len(left):
             found.append(compare(batch, left, right))
     return pl.concat(found or [compare(batch, _NO_PLACES, _NO_PLACES)])

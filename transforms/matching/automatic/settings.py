@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from qkb.content import Content
-from transforms.settings import Column, Settings
+from transforms.settings import AnyColumn, Settings
 
 Level = Literal["auto", "person", "household", "company"]
 BALANCED = 50
@@ -36,16 +36,16 @@ class Weights(Settings):
 class Automatic(Settings):
     """The settings of a step that can match without rules."""
 
-    columns: dict[Column, Content] = Field(
+    columns: dict[AnyColumn, Content] = Field(
         default={},
         title="Evidence",
-        description="Without rules: the columns to compare, and what each holds. If empty, all are recognised.",
+        description="The columns to compare, and what each holds. If empty, all are recognised.",
         json_schema_extra={"when": {"rules": [[]]}, "placeholder": "Every column that says something"},
     )
     level: Level = Field(
         default="auto",
         title="One cluster is one",
-        description="Without rules: whether to gather the rows of a person, of a household or of a company.",
+        description="Whether to gather the rows of a person, of a household or of a company.",
         json_schema_extra={"when": {"rules": [[]]}, "labels": {"auto": "Whatever the rows describe"}},
     )
     caution: int = Field(
@@ -53,7 +53,7 @@ class Automatic(Settings):
         ge=0,
         le=100,
         title="Caution",
-        description="Without rules: lower finds more duplicates, and higher makes fewer wrong matches.",
+        description="Lower finds more duplicates, and higher makes fewer wrong matches.",
         json_schema_extra={"when": {"rules": [[]]}, "slider": ["Find more", "Be surer"]},
     )
     weights: Weights | None = Field(

@@ -1,0 +1,272 @@
+"""How two rows agree in each field.
+
+An *observation* is one small number: the level of agreement, and how rare the value is that they agree on.
+Of two observations, the higher says more.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from transforms.matching import compare
+from transforms.matching.automatic import kinds
+from transforms.matching.automatic.cleaning import Slot, slots_of
+from transforms.matching.automatic.fields import Field
+from transforms.matching.automatic.frequencies import BANDS, band_of
+from transforms.matching.automatic.kinds import DIFFERENT, EQUAL, LIKENESS, Kind
+from transforms.matching.automatic.texts import Vocabulary
+from transforms.matching.candidates import Places
+from transforms.matching.compare import Flags, Levels
+
+Observations = NDArray[np.uint16]  # a row for each field, and a column for each pair
+
+_STAND_IN = band_of(50)  # an e-mail address, say, in this many rows is nobody's own
+_ESTABLISHED = band_of(4)
+
+
+def level_of(observations: Observations) -> NDArray[np.uint16]:
+    return observations // BANDS
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    """Pairs of rows, seen through one slot on each side."""
+
+    rows: pl.DataFrame
+    left: Places
+    right: Places
+    ours: Slot
+    theirs: Slot
+
+    def __getitem__(self, some: Places) -> "_Pairs":
+        return _Pairs(self.rows, self.left[some], self.right[some], self.ours, self.theirs)
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+    def numbers(self, what: str) -> tuple[NDArray[Any], NDArray[Any]]:
+        ours, theirs = (self.rows[slot.column(what)].to_numpy() for slot in (self.ours, self.theirs))
+        return ours.take(self.left), theirs.take(self.right)
+
+    @cached_property
+    def codes(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        return self.numbers("code")
+
+    @cached_property
+    def texts(self) -> tuple[pl.Series, pl.Series]:
+        return self.rows[self.ours.text].gather(self.left), self.rows[self.theirs.text].gather(self.right)
+
+    def near(self, most_bits: int) -> Places:
+        """Those whose signatures leave it possible that they are alike. A slip changes at most six bits."""
+        ours, theirs = self.numbers("signature")
+        shared, odd = np.bitwise_count(ours & theirs), np.bitwise_count(ours ^ theirs)
+        return np.flatnonzero((odd <= most_bits) & (4 * shared >= odd))
+
+
+@dataclass(frozen=True)
+class Observer:
+    """It can be sent to other processes."""
+
+    fields: Sequence[Field]
+    vocabularies: Mapping[str, Vocabulary]
+    nicknames: pl.Series  # for two given names that can be one person's, their codes combined by exclusive or
+
+    def __call__(self, rows: pl.DataFrame, left: Places, right: Places) -> Observations:
+        """Each field by itself. `without_echoes` makes them fit to be added up."""
+        seen = np.zeros((len(self.fields), len(left)), np.uint16)
+        for place, field in enumerate(self.fields):
+            for ours, theirs in product(slots_of(field), repeat=2):
+                np.maximum(seen[place], self._observe(field, _Pairs(rows, left, right, ours, theirs)), out=seen[place])
+        self._look_across_names(rows, left, right, seen)
+        return seen
+
+    def without_echoes(self, seen: Observations) -> Observations:
+        """The parts of an address agree together and differ together, so each counts only where it adds something."""
+        seen = seen.copy()
+        places = [place for kind in (kinds.POSTCODE, kinds.CITY, kinds.REGION) for place in self._places(kind)]
+        known, agreeing = np.zeros((2, seen.shape[1]), bool)
+        for place in places:
+            kind, level = self.fields[place].kind, level_of(seen[place])
+            seen[place] *= ~agreeing & ~(known & ((level <= kind[DIFFERENT]) | (kind == kinds.REGION)))
+            known |= level > 0
+            agreeing |= level >= kind.levels.get("one slip", kind[EQUAL])
+        for place in self._places(kinds.STREET):
+            seen[place] *= ~(known & ~agreeing & (level_of(seen[place]) == kinds.STREET[DIFFERENT]))
+        return seen
+
+    def _places(self, kind: Kind) -> list[int]:
+        return [place for place, field in enumerate(self.fields) if field.kind == kind]
+
+    def _observe(self, field: Field, pairs: _Pairs) -> NDArray[np.uint16]:
+        kind, (ours, theirs) = field.kind, pairs.codes
+        levels = ((ours == theirs) & (ours != 0)) * np.uint8(kind[EQUAL])
+        unequal = np.flatnonzero((ours != theirs) & (ours != 0) & (theirs != 0))
+        levels[unequal] = self._unequal(field, pairs[unequal]) if len(unequal) else 0
+        band = np.maximum(*pairs.numbers("band"))
+        if kind == kinds.SUFFIX:
+            levels[(ours == 0) != (theirs == 0)] = kind["only one has it"]
+        if kind == kinds.STREET:
+            ours, theirs = pairs.numbers("unit")
+            levels[(levels >= kind["close"]) & (ours != theirs) & (ours != 0) & (theirs != 0)] = kind["other unit"]
+        if kind.personal:
+            levels[(band >= _STAND_IN) & (levels != kind[EQUAL])] = 0
+        # Where the value's rarity does not count, the place of the band holds how often clusters showed this level.
+        rare = np.array([False, *(each.spread > 0 for each in kind.agreements)])
+        return levels * np.uint16(BANDS) + (BANDS - 1 - band) * rare[levels]
+
+    def _unequal(self, field: Field, pairs: _Pairs) -> Levels:
+        kind = field.kind
+        if kind in (kinds.NAME, kinds.TEXT):
+            return self._texts(field, pairs)
+        if kind == kinds.GIVEN:
+            return self._given_names(pairs)
+        return _COMPARISONS.get(kind.name, _all_different)(kind, pairs)
+
+    def _texts(self, field: Field, pairs: _Pairs) -> Levels:
+        likeness = self.vocabularies[field.name].likeness(pairs.rows[pairs.ours.text], pairs.left, pairs.right)
+        return (field.kind[DIFFERENT] + np.searchsorted(LIKENESS, likeness)).astype(np.uint8)
+
+    def _given_names(self, pairs: _Pairs) -> Levels:
+        kind = kinds.GIVEN
+        levels = _names(kind, pairs)
+        # Two names that are both in use are two names, however close: Mark and Mary, or Daniel and Daniela.
+        slips = np.flatnonzero((levels == kind["close"]) | (levels == kind["one slip"]))
+        ours, theirs = (band.astype(int) for band in pairs[slips].numbers("band"))
+        levels[slips[(np.minimum(ours, theirs) >= _ESTABLISHED) & (abs(ours - theirs) <= 9)]] = kind["a like name"]
+        ours, theirs = pairs.codes
+        levels[pl.Series(ours ^ theirs).is_in(self.nicknames.implode()).to_numpy()] = kind["nickname"]
+        return levels
+
+    def _look_across_names(self, rows: pl.DataFrame, left: Places, right: Places, seen: Observations) -> None:
+        """A given name may have been typed as the family name, or be the other row's middle name."""
+        for given in self._places(kinds.GIVEN):
+            first = Slot(self.fields[given].name)
+            unsettled = np.flatnonzero(level_of(seen[given]) <= kinds.GIVEN["a like name"])
+            left, right = left[unsettled], right[unsettled]
+            for middle in self._places(kinds.MIDDLE):
+                other = Slot(self.fields[middle].name)
+                found = np.flatnonzero(_crossed(_Pairs(rows, left, right, first, other)))
+                band = np.maximum(*_Pairs(rows, left[found], right[found], first, first).numbers("band"))
+                seen[given, unsettled[found]] = kinds.GIVEN["middle name"] * BANDS + (BANDS - 1 - band.astype(int))
+                seen[middle, unsettled[found]] = 0
+            for family in self._places(kinds.FAMILY):
+                last = Slot(self.fields[family].name)
+                pairs = _Pairs(rows, left, right, first, last)
+                found = np.flatnonzero(_crossed(pairs) & (level_of(seen[family, unsettled]) <= kinds.FAMILY[DIFFERENT]))
+                # Which of the two rows has them the right way round shows in which has the commoner given name.
+                ours, theirs = _Pairs(rows, left[found], right[found], first, first).numbers("band")
+                right_way = np.where(ours >= theirs, left[found], right[found])
+                wrong_way = np.where(ours >= theirs, right[found], left[found])
+                for place, slots in ((given, (first, last)), (family, (last, first))):
+                    crosswise = self._observe(self.fields[place], _Pairs(rows, right_way, wrong_way, *slots))
+                    seen[place, unsettled[found]] = crosswise
+
+
+def _crossed(pairs: _Pairs) -> Flags:
+    """Either row has in one slot what the other row has in the other."""
+    sides = pairs.codes, _Pairs(pairs.rows, pairs.right, pairs.left, pairs.ours, pairs.theirs).codes
+    return np.logical_or(*((ours == theirs) & (ours != 0) for ours, theirs in sides))
+
+
+def _all_different(kind: Kind, pairs: _Pairs) -> Levels:
+    return np.full(len(pairs), kind[DIFFERENT], np.uint8)
+
+
+def _slips(kind: Kind, pairs: _Pairs) -> Levels:
+    """By the number of edits. How many are few grows with the length."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    ours, theirs = pairs.texts
+    distance = process.cpdist(ours.to_list(), theirs.to_list(), scorer=OSA.distance, score_cutoff=3)
+    length = np.maximum(ours.str.len_chars().to_numpy(), theirs.str.len_chars().to_numpy())
+    digits = kind in (kinds.PHONE, kinds.IDENTIFIER, kinds.POSTCODE)
+    few = np.minimum(2, length // 3) if digits else np.minimum(3, (length + 2) // 3)
+    slip = kind.levels.get("one slip", kind["close"])
+    return np.select(
+        [(distance <= 1) & (length > 2), (distance <= few) & (length > 3)], [slip, kind["close"]], kind[DIFFERENT]
+    ).astype(np.uint8)
+
+
+def _spellings(kind: Kind, pairs: _Pairs) -> Levels:
+    levels = _all_different(kind, pairs)
+    near = pairs.near(8 if kind in (kinds.PHONE, kinds.POSTCODE) else 12)
+    levels[near] = _slips(kind, pairs[near])
+    return levels
+
+
+def _parts(pairs: _Pairs) -> Places:
+    """Those of which one may be a part of the other: all its signature's bits are the other's, but for one end."""
+    ours, theirs = pairs.numbers("signature")
+    fewer = np.minimum(np.bitwise_count(ours & ~theirs), np.bitwise_count(theirs & ~ours))
+    return np.flatnonzero((fewer <= 1) & (ours & theirs != 0))
+
+
+def _names(kind: Kind, pairs: _Pairs) -> Levels:
+    levels, parts = _spellings(kind, pairs), _parts(pairs)
+    ours, theirs = pairs[parts].texts
+    starts = parts[compare.is_start(ours, theirs)]
+    levels[starts] = np.maximum(levels[starts], kind.levels.get("nickname", kind["close"]))
+    levels[parts[compare.is_initial(ours, theirs)]] = kind["initial"]
+    return levels
+
+
+def _family_names(kind: Kind, pairs: _Pairs) -> Levels:
+    levels, parts = _spellings(kind, pairs), _parts(pairs)
+    ours, theirs = (" " + side + " " for side in pairs[parts].texts)
+    within = parts[compare.flags(ours.str.contains(theirs, literal=True) | theirs.str.contains(ours, literal=True))]
+    levels[within] = np.maximum(levels[within], kind["part of it"])
+    return levels
+
+
+def _streets(kind: Kind, pairs: _Pairs) -> Levels:
+    levels = _spellings(kind, pairs)
+    parts = _parts(pairs)
+    levels[parts[compare.is_start(*pairs[parts].texts)]] = kind["close"]
+    alike = np.flatnonzero(levels == kind["close"])
+    ours, theirs = pairs[alike].numbers("house")
+    levels[alike[ours != theirs]] = kind["other number"]
+    levels[alike[(ours == 0) != (theirs == 0)]] = kind["same street"]
+    return levels
+
+
+def _dates(kind: Kind, pairs: _Pairs) -> Levels:
+    """A part that is not known is 0."""
+    ours, theirs = (np.stack([code // 10_000, code // 100 % 100, code % 100]).astype(np.int16) for code in pairs.codes)
+    same = ours == theirs
+    one_part = same.sum(axis=0) == 2
+    a, b = (np.where(same, 0, side).sum(axis=0, dtype=np.int16) for side in (ours, theirs))
+    digits = sum(a // 10**place % 10 != b // 10**place % 10 for place in range(4))
+    turned = (a // 100 == b // 100) & (a % 10 == b // 10 % 10) & (b % 10 == a // 10 % 10)
+    months = abs((ours[0] - theirs[0]).astype(int) * 12 + ours[1] - theirs[1])
+    tests = {
+        "equal as far as known": (same | (ours == 0) | (theirs == 0)).all(axis=0),
+        "day and month swapped": same[0] & (ours[1] == theirs[2]) & (ours[2] == theirs[1]),
+        "one slip": one_part & ((digits == 1) | turned | (abs(a - b) == 1)),
+        "day or month differs": one_part & same[0],
+        "year differs": one_part,
+        "within about a year": months <= 13,
+    }
+    return np.select(list(tests.values()), [kind[name] for name in tests], kind[DIFFERENT]).astype(np.uint8)
+
+
+def _sizes(kind: Kind, pairs: _Pairs) -> Levels:
+    ours, theirs = pairs.numbers("size")
+    gap = abs(ours - theirs) / np.maximum(abs(ours), abs(theirs)).clip(1e-30)
+    return (kind["within 2%"] - np.searchsorted([0.02, 0.1, 0.3], gap)).astype(np.uint8)
+
+
+_COMPARISONS: dict[str, Callable[[Kind, _Pairs], Levels]] = {
+    "middle": _names,
+    "family": _family_names,
+    "birth": _dates,
+    "street": _streets,
+    "number": _sizes,
+    **dict.fromkeys(("email", "phone", "identifier", "postcode", "city"), _spellings),
+}

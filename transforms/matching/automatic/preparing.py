@@ -1,0 +1,115 @@
+"""Recognises a table's columns, and cleans and counts its values."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from qkb.base import KnowledgeBase
+from qkb.content import Content, guess_columns
+from transforms.formats.values import plain
+from transforms.matching.automatic import kinds
+from transforms.matching.automatic.cleaning import Cleaner, Slot, codes, slots_of
+from transforms.matching.automatic.fields import Field, as_evidence, fields_of, naming_column
+from transforms.matching.automatic.frequencies import Census, counted
+from transforms.matching.automatic.observing import Observer
+from transforms.matching.automatic.settings import Automatic
+from transforms.matching.automatic.texts import Vocabulary
+from transforms.matching.links import CONTENT, SOURCE, Task
+from transforms.table import ROW, Table
+
+FIRST, COPIES = "first", "copies"
+_SAMPLE = 2000
+_TEXTS = 30_000  # that a vocabulary is made from
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """Rows that are equal once cleaned are matched as one: the first of them stands for the others."""
+
+    contents: Mapping[str, Content]
+    cleaner: Cleaner
+    fields: Sequence[Field]
+    rows: Table  # the features of each first row, and how many `COPIES` there are beside it
+    copies: Table  # each other `ROW`, with its `FIRST`
+    censuses: Mapping[str, Census]
+    observer: Observer
+
+    def only(self, names: Collection[str]) -> "Prepared":
+        fields = [field for field in self.fields if field.name in names]
+        return replace(self, fields=fields, observer=replace(self.observer, fields=fields))
+
+
+def evenly(table: Table, rows: int) -> pl.DataFrame:
+    """Different rows from all over the table: the same ones, in the same order, however its rows are ordered."""
+
+    def lowest(batch: pl.DataFrame) -> pl.DataFrame:
+        hashes = plain(batch).hash_rows() if batch.width else pl.Series(dtype=pl.UInt64)
+        places = hashes.to_frame("hash").with_row_index()
+        if batch.height > 50 * rows:  # spares most of the work, unless very few rows differ
+            few = places.filter(pl.col("hash") < 2**64 // batch.height * 4 * rows)
+            places = few if few["hash"].n_unique() >= rows else places
+        return batch[places.unique("hash").sort("hash").head(rows)["index"]]
+
+    return lowest(table.map(lowest).collect())
+
+
+def prepared(task: Task, settings: Automatic, base: KnowledgeBase) -> Prepared:
+    table = task.rows
+    columns = [column for column in settings.columns or table.columns if column not in task.ignored]
+    sample = plain(evenly(table.select(*columns), _SAMPLE))
+    contents = recognised(sample, table, settings, base)
+    naming = naming_column(contents, sample, settings.level, base.words)
+    cleaner = Cleaner.fitted(as_evidence(contents, naming, settings.level), sample, table, base)
+    fields = fields_of(cleaner.parts(sample), naming, settings.level)
+    features = table.map(partial(cleaner.only_for(fields).features, fields=fields))
+    fields = [field for field in fields if not _numbers_the_rows(features, field)]
+
+    compared = [slot.code for field in fields for slot in slots_of(field)]
+    compared += [name for name in features.schema if name == SOURCE or name.startswith("unit ")]
+    content = pl.struct(pl.lit(0), *compared).hash().reinterpret(signed=True)
+    features = features.with_columns(content.alias(CONTENT)).per_group([CONTENT], _with_copies)
+    first = pl.col(ROW) == pl.col(FIRST)
+    rows, censuses = counted(features.filter(first).drop(FIRST), fields)
+    observer = Observer(fields, _vocabularies(rows, fields), _nicknames(fields, base))
+    return Prepared(contents, cleaner, fields, rows, features.select(ROW, FIRST).filter(~first), censuses, observer)
+
+
+def recognised(sample: pl.DataFrame, table: Table, settings: Automatic, base: KnowledgeBase) -> dict[str, Content]:
+    if settings.columns:
+        return {column: settings.columns[column] for column in sample.columns}
+    return guess_columns(sample, base)
+
+
+def _numbers_the_rows(features: Table, field: Field) -> bool:
+    """A number or code that no two rows share can only make copies look different."""
+    if field.kind not in (kinds.IDENTIFIER, kinds.NUMBER, kinds.CATEGORY):
+        return False
+    values = features.select(code=Slot(field.name).code).filter(pl.col("code") != 0)
+    distinct = values.per_group(["code"], pl.DataFrame.unique).count()
+    return values.count() - distinct <= distinct**2 // 2**32  # so many codes are equal by chance
+
+
+def _with_copies(batch: pl.DataFrame) -> pl.DataFrame:
+    ranked = np.sort(batch[CONTENT].to_numpy())
+    places = batch[CONTENT].is_in(pl.Series(ranked[1:][ranked[1:] == ranked[:-1]]).implode()).arg_true()
+    found = batch.select(ROW, CONTENT)[places].select(pl.col(ROW).min().over(CONTENT), pl.len().over(CONTENT) - 1)
+    first, copies = batch[ROW].to_numpy().copy(), np.zeros(batch.height, np.uint32)
+    first[places], copies[places] = found
+    return batch.with_columns(pl.Series(FIRST, first), pl.Series(COPIES, copies))
+
+
+def _vocabularies(rows: Table, fields: Sequence[Field]) -> dict[str, Vocabulary]:
+    worded = [field.name for field in fields if field.kind in (kinds.NAME, kinds.TEXT)]
+    return {name: Vocabulary.of(evenly(rows.select(Slot(name).text), _TEXTS).to_series()) for name in worded}
+
+
+def _nicknames(fields: Sequence[Field], base: KnowledgeBase) -> pl.Series:
+    if not any(field.kind == kinds.GIVEN for field in fields):
+        return pl.Series(dtype=pl.UInt32)
+    pairs = base["given_name"].nicknames.pairs()  # type: ignore[attr-defined]
+    pairs = pl.concat([pairs, pairs.select(name="alternate", alternate="alternate")]).unique()
+    pairs = pairs.join(pairs, on="alternate")  # Bob and Rob are both Robert
+    return (codes(pairs["name"]) ^ codes(pairs["name_right"])).unique()

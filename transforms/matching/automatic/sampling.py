@@ -1,0 +1,87 @@
+"""The pairs that the weights are learned from: a bounded number, whatever the size of the table."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from transforms.matching.automatic.model import Bits
+from transforms.matching.automatic.observing import Observations, Observer
+from transforms.matching.automatic.pairing import Pairing, listed
+from transforms.matching.automatic.preparing import FIRST, Prepared
+from transforms.matching.automatic.resolving import among_rivals, ends
+from transforms.matching.automatic.training import Sample
+from transforms.matching.candidates import Places
+from transforms.matching.links import CONTENT, SOURCE, Scope, Task
+from transforms.table import ROW, Table
+
+_ROWS = 8_000  # the candidates of about this many rows are sampled
+_MOST_CANDIDATES = 60_000
+_RANDOM_PAIRS = 40_000
+_LABEL_WEIGHT = 3  # a decision counts as this many sampled pairs
+
+
+def sampled(prepared: Prepared, pairing: Pairing, task: Task) -> Sample:
+    rows, observe = prepared.rows, partial(_observed, observer=prepared.observer)
+    one_in = max(1, rows.count() // _ROWS)
+    found = pairing.compared(observe, one_in)
+    thinned = max(1, round(found.count() / _MOST_CANDIDATES))
+    pairs = found.filter(pl.col("pair") % thinned == 0).collect().sort("pair")
+    pairs = pairs.with_columns(scale=pl.lit(float(one_in * thinned)), label=pl.lit(0.0))
+    if task.labels is not None:
+        pairs = _with_labels(pairs, task.labels, prepared)
+    rivalry: Callable[[Bits], Bits] | None = None
+    if task.scope == "one_to_one":
+        ours, theirs = ends(pairs)
+        rivalry = partial(among_rivals, ours=ours, theirs=theirs)
+    chance, share = _random_pairs(rows, prepared.observer, task.scope)
+    total = rows.count() * (rows.count() - 1) / 2 * share
+    seen = _observations(pairs, prepared.observer)
+    return Sample(seen, pairs["scale"].to_numpy(), pairs["label"].to_numpy(), chance, rows.count(), total, rivalry)
+
+
+def named_pairs(rows: pl.DataFrame, left: Places, right: Places) -> pl.DataFrame:
+    """Each pair's `left` and `right`, and their sources if there are any."""
+    names = {"": ROW} | ({" source": SOURCE} if SOURCE in rows.columns else {})
+    sides = {"left": left, "right": right}
+    return pl.DataFrame(
+        {side + end: rows[name].to_numpy().take(sides[side]) for end, name in names.items() for side in sides}
+    )
+
+
+def _observed(rows: pl.DataFrame, left: Places, right: Places, observer: Observer) -> pl.DataFrame:
+    seen, content = observer.without_echoes(observer(rows, left, right)), rows[CONTENT].to_numpy()
+    pair = pl.Series("pair", content[left] + content[right]).hash()
+    return named_pairs(rows, left, right).with_columns(
+        pair, *(pl.Series(str(place), row) for place, row in enumerate(seen))
+    )
+
+
+def _observations(pairs: pl.DataFrame, observer: Observer) -> Observations:
+    return np.stack([pairs[str(place)].to_numpy() for place in range(len(observer.fields))])
+
+
+def _with_labels(pairs: pl.DataFrame, labels: Table, prepared: Prepared) -> pl.DataFrame:
+    for side in ("left", "right"):
+        labels = labels.join(prepared.copies.rename({ROW: side}), [side], "left")
+        labels = labels.with_columns(pl.coalesce(FIRST, side).alias(side)).drop(FIRST)
+    decided = listed(prepared.rows, labels, partial(_observed, observer=prepared.observer)).collect()
+    decided = decided.join(labels.collect(), on=["left", "right"]).sort("pair", "same")
+    decided = decided.with_columns(scale=pairs["scale"].max() or 1.0, label=pl.col("same") * 2.0 - 1)
+    decided = decided.with_columns(pl.col("scale") * _LABEL_WEIGHT).select(pairs.columns)
+    return pl.concat([pairs.join(decided, on="pair", how="anti", maintain_order="left"), decided])
+
+
+def _random_pairs(rows: Table, observer: Observer, scope: Scope) -> tuple[Observations, float]:
+    """And the share of all pairs that the scope allows."""
+    some = rows.filter(pl.col(CONTENT) % max(1, rows.count() // _ROWS) == 0).collect().sort(CONTENT).rechunk()
+    steps = np.arange(1, min(_RANDOM_PAIRS // max(some.height, 1), some.height // 2) + 1)
+    left = np.tile(np.arange(some.height), len(steps))
+    right = (left + np.repeat(steps, some.height)) % max(some.height, 1)
+    allowed = np.ones(len(left), bool)
+    if scope != "all":
+        sources = some[SOURCE].to_numpy()
+        allowed = (sources[left] == sources[right]) == (scope == "within")
+    seen = observer.without_echoes(observer(some, left[allowed], right[allowed]))
+    return seen, (allowed.sum() + 1) / (len(allowed) + 1)
