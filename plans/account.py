@@ -18,6 +18,7 @@ EXAMPLES = 5
 MERGED, REJECTED, WRITTEN = "Merged", "Rejected", "Written"
 # What it means when a row goes into a step of this type and does not come out of its first port.
 _VERBS = {"survive": MERGED, "distinct": MERGED, "validate": REJECTED, "filter": "Filtered out"}
+_STACKING = ("append", "cluster")  # other steps only refer to their further inputs
 _BEFORE = f"{HIDDEN}before "
 _BITS = 62  # of a row's events that one integer holds
 
@@ -117,7 +118,7 @@ class Account:
 
     def _verb(self, name: str, place: int, kept: Table) -> str:
         node = self.runner.plan.nodes[name]
-        if place and (node.bypass or not self.runner.step(name).more_inputs):
+        if place and (node.bypass or node.type not in _STACKING):
             return "Not used" if node.bypass else "Looked up"
         if node.type in _VERBS:
             return _VERBS[node.type]

@@ -98,8 +98,6 @@ def _details(account: Account, name: str) -> Markup | None:
     if changes := account.changes.get(name):
         rows = [[column, change.cells, _examples(change)] for column, change in changes.items()]
         parts.append(table(["Column", "Cells changed", "The first of them"], rows))
-    if rules := [[rule["name"], rule["broken"], rule["cleansed"]] for rule in report.found.get("rules", ())]:
-        parts.append(table(["Rule", "Rows that break it", "Rows cleansed"], rules))
     parts += [_lost(loss) for loss in account.losses.get(name, ())]
     return card(f"{name}: {_caption(account, name)}", parts) if parts else None
 

@@ -15,4 +15,9 @@ class Tool(NamedTuple):
 TOOLS: list[Tool] = [
     # One line for each.
     Tool("Knowledge base", "app.studio.knowledge.window:open_knowledge", "book", "Try values and edit word lists"),
+    Tool("Run report", "app.studio.jobs.report:open_report", icon="file", about="What the last run did to every row"),
+    Tool("Schedule this plan…", "app.studio.jobs.window:open_schedule", icon="clock", about="Run it unattended"),
+    Tool(
+        "Jobs", "app.studio.jobs.window:open_jobs", icon="clock", about="Scheduled plans and their runs", toolbar=True
+    ),
 ]

@@ -10,6 +10,7 @@ from plans.jobs.schedule import lasting
 from plans.jobs.timers.system import Timer, onefold, succeeds
 from qkb.errors import OnefoldError
 
+Health = tuple[Literal["good", "info", "warning"], str]
 _SILENCE = 300  # seconds without a tick that mean trouble
 
 
@@ -42,7 +43,7 @@ def uninstall() -> None:
     store.note(timer="", timer_problem="")
 
 
-def health(now: float) -> tuple[Literal["good", "info", "warning"], str]:
+def health(now: float) -> Health:
     """Whether anything is ticking, in words."""
     facts = store.facts()
     silence = now - facts["last_tick"] if "last_tick" in facts else None

@@ -1,0 +1,1 @@
+"""Scheduling a plan, the jobs window and the run report."""
