@@ -10,6 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from plans.engines.local import LocalEngine
+from plans.mistakes import SettingError
 from plans.model import Plan, Wire
 from plans.steps import build, with_columns_found
 from qkb.base import KnowledgeBase
@@ -24,8 +25,8 @@ Progress = Callable[[str, str, float | None], None]
 
 
 class StepError(OnefoldError):
-    def __init__(self, step: str, cause: str) -> None:
-        super().__init__(f'Step "{step}": {cause}')
+    def __init__(self, step: str, cause: str, setting: str = "") -> None:
+        super().__init__(f'Step "{step}"{f", setting {setting}" if setting else ""}: {cause}')
         self.step, self.cause = step, cause
 
 
@@ -37,7 +38,7 @@ def blamed_on(step: str) -> Iterator[None]:
     except StepError:
         raise
     except OnefoldError as error:
-        raise StepError(step, str(error)) from error
+        raise StepError(step, str(error), error.key if isinstance(error, SettingError) else "") from error
     except OSError as error:
         raise StepError(
             step, ": ".join(filter(None, (str(error.filename or ""), error.strerror or str(error))))

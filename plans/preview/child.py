@@ -24,7 +24,7 @@ def tell(news: Any) -> None:
 
 def failure(error: BaseException) -> Failure:
     from plans.runner import StepError
-    from plans.steps import MissingColumn
+    from transforms.headings import MissingColumn
 
     if os.environ.get("ONEFOLD_DEBUG"):
         traceback.print_exception(error)

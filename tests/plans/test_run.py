@@ -50,6 +50,7 @@ def test_a_bypassed_step_passes_its_rows_on_even_if_broken(desk):
         (step("survive"), ['Fill in "Group by"']),
         (step("survive", by="vv"), ['no column "vv"', '"v"']),
         (step("survive", by="v", fields={"id": "longst"}), ['"longst" is not a choice', '"longest"']),
+        (step("survive", by="v", together=[[]]), ['Fill in group of fields 1 in "Keep together"']),
         (step("uid", into="v"), ['a column "v" already']),
         (step("uid", into="${x}"), ['no parameter "x"']),
         (step("uid", input="rosw"), ['"rosw" is no step', '"rows"']),
@@ -61,6 +62,10 @@ def test_a_bypassed_step_passes_its_rows_on_even_if_broken(desk):
 def test_checking_names_the_step_and_the_cause(desk, settings, words):
     cause = problems(desk, settings)["s1"]
     assert all(word in cause for word in words), cause
+
+
+def test_a_setting_is_named_as_in_the_file_too(desk):
+    assert desk.error(values("a"), step("survive")) == 'Step "s1", setting by: Fill in "Group by".'
 
 
 def test_checking_follows_columns_through_the_steps(desk):

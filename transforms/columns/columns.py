@@ -25,7 +25,10 @@ class ManageColumns(Step):
     order: Columns = Field(default=[], title="Put first", description="These come first, in this order.")
     rename: dict[Column, NewColumn] = Field(default={}, title="Rename", description="Each with its new name.")
     types: dict[Column, ColumnType] = Field(
-        default={}, title="Type", description="A value that does not fit its type stops the run."
+        json_schema_extra={"labels": {"integer": "Whole number", "datetime": "Date and time", "flag": "True or false"}},
+        default={},
+        title="Type",
+        description="A value that does not fit its type stops the run.",
     )
     formats: dict[Column, Name] = Field(
         default={},

@@ -1,7 +1,4 @@
-import sys
-import traceback
 from collections.abc import Mapping, Sequence
-from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
@@ -13,6 +10,7 @@ from pydantic import Field, field_validator
 from qkb.base import KnowledgeBase
 from qkb.errors import OnefoldError
 from transforms.context import Context
+from transforms.scripts import compiled, execute
 from transforms.settings import Columns, PythonCode
 from transforms.step import Reach, Step, listed
 from transforms.table import HIDDEN, ROW, Table
@@ -30,7 +28,6 @@ TEMPLATES = {
         "df = df.ffill().tail(1)\n"
     ),
 }
-_FILE_NAME = "<code step>"
 _GROUP = f"{HIDDEN}group"
 
 
@@ -51,10 +48,7 @@ class Code(Step):
     @field_validator("source")
     @classmethod
     def _compiles(cls, source: str) -> str:
-        try:
-            _compiled(source)
-        except SyntaxError as error:
-            raise ValueError(f"The code has a mistake at line {error.lineno or 1}: {error.msg}.") from None
+        compiled(source)
         return source
 
     @property
@@ -95,10 +89,10 @@ class _Script:
     exchange: "Exchange"
 
     def on_table(self, batch: pl.DataFrame) -> pl.DataFrame:
-        return self.exchange.from_pandas([self._run(_compiled(self.source), self.exchange.to_pandas(batch))], batch)
+        return self.exchange.from_pandas([self._run(compiled(self.source), self.exchange.to_pandas(batch))], batch)
 
     def on_groups(self, batch: pl.DataFrame, group: pl.Expr) -> pl.DataFrame:
-        code, frame = _compiled(self.source), self.exchange.to_pandas(batch)
+        code, frame = compiled(self.source), self.exchange.to_pandas(batch)
         groups = frame.groupby(batch.select(group).to_series().to_numpy())
         results = {first_row: self._run(code, members) for first_row, members in groups}
         first_rows = [first_row for first_row, result in results.items() for _ in range(len(result))]
@@ -110,17 +104,6 @@ class _Script:
         import pandas as pd
 
         names = {"df": frame, "params": dict(self.params), "folder": self.folder, "pd": pd, "np": np}
-        try:
-            with redirect_stdout(sys.stderr):  # standard output is for results
-                exec(code, names)
-        except (Exception, SystemExit) as error:
-            steps = traceback.extract_tb(error.__traceback__)
-            line = [step.lineno for step in steps if step.filename == _FILE_NAME][-1]
-            raise OnefoldError(f"The code failed at line {line}: {type(error).__name__}: {error}") from error
-        if not isinstance(result := names.get("df"), pd.DataFrame):
+        if not isinstance(result := execute(code, names).get("df"), pd.DataFrame):
             raise OnefoldError(f"The code must leave a pandas DataFrame in df, not a {type(result).__name__}.")
         return result
-
-
-def _compiled(source: str) -> CodeType:
-    return compile(source, _FILE_NAME, "exec")

@@ -9,6 +9,7 @@ from qkb.base import KnowledgeBase
 from qkb.placeholders import is_placeholder
 from qkb.words import Words
 from transforms.context import Context
+from transforms.matching.chosen import honouring_choices
 from transforms.settings import Column, Columns, NewColumn, Settings
 from transforms.step import Reach, Step, listed
 from transforms.survivorship import Strategy, Survivorship
@@ -55,7 +56,12 @@ class SourcePriority(Settings):
     """The most trusted source"""
 
     source: Column = Field(title="Source column", description="The column that says where a row came from.")
-    priority: list[str] = Field(min_length=1, title="Priority", description="Its values, the most trusted first.")
+    priority: list[str] = Field(
+        min_length=1,
+        title="Priority",
+        description="Its values, the most trusted first.",
+        json_schema_extra={"editor": "ranking"},
+    )
 
     def key(self, table: Table) -> tuple[pl.Expr, bool]:
         ranks = {value.strip().lower(): rank for rank, value in reversed(list(enumerate(self.priority)))}
@@ -70,7 +76,8 @@ class Survive(Step):
     """Merges each group of rows into one golden record.
 
     Rows are ranked by the preferences, and ties by their order in the input. By default each field takes the first
-    value in that ranking that is neither blank nor a placeholder such as n/a.
+    value in that ranking that is neither blank nor a placeholder such as n/a. A value that was chosen in review
+    always survives.
     """
 
     title = "Survivorship"
@@ -78,7 +85,10 @@ class Survive(Step):
 
     by: Columns = Field(min_length=1, title="Group by", description="Rows that agree here become one record.")
     prefer: list[Highest | Lowest | MostComplete | SourcePriority] = Field(
-        default=[], title="Prefer rows by", description="In order; each breaks the ties of the one before."
+        default=[],
+        title="Prefer rows by",
+        description="In order; each breaks the ties of the one before.",
+        json_schema_extra={"item": "preference", "joiner": "then"},
     )
     fields: dict[Column, Strategy] = Field(
         json_schema_extra={
@@ -92,14 +102,14 @@ class Survive(Step):
         },
         default={},
         title="Fields",
-        description="How a field's value is chosen, where the first non-blank is not wanted. Master keeps the most "
-        "preferred row's value even if blank; all lists every different value.",
+        description="How a field's value is chosen, where the first non-blank is not wanted.",
     )
     together: list[Annotated[list[Column], Field(min_length=1)]] = Field(
         default=[],
         title="Keep together",
         description="Fields that must come from one row, such as an address: the most preferred row that has the "
         "first of them.",
+        json_schema_extra={"item": "group of fields"},
     )
     keep_members: bool = Field(
         default=False,
@@ -139,7 +149,8 @@ class Survive(Step):
             table.refuse_existing(self.flag)
         work = partial(survivorship.flagged, flag=self.flag) if self.keep_members else survivorship.golden
         lists = [column for column, strategy in self.fields.items() if strategy == "all"]
-        return table.per_group(self.by, work).with_readings(dict.fromkeys(lists))
+        honouring = honouring_choices(context, table, self.by, self.flag if self.keep_members else None, work)
+        return table.per_group(self.by, honouring).with_readings(dict.fromkeys(lists))
 
     def survivorship(self, table: Table, words: Words) -> Survivorship:
         values = {column: table.values(column) for column, how in self.fields.items() if how in ("min", "max")}
