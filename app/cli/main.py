@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from app.cli import dedupe, discover, example, job, launcher, profile, qkb, run, studio
+from app.cli import decisions, dedupe, discover, example, job, launcher, profile, qkb, run, studio
 from qkb.errors import OnefoldError
 
 FAILED = 1
@@ -20,6 +20,9 @@ app.command()(studio.studio)
 app.command()(run.run)
 app.command()(run.check)
 app.command()(dedupe.dedupe)
+app.command()(decisions.decide)
+app.command()(decisions.explain)
+app.command()(decisions.decisions)
 app.command()(profile.profile)
 app.command()(discover.discover)
 app.command()(discover.import_values)

@@ -10,7 +10,7 @@ from qkb.readings import Reading
 from transforms.context import Context
 from transforms.settings import AnyColumn, NewColumn
 from transforms.step import Reach, Step, listed
-from transforms.table import HIDDEN, ORIGIN, ROW, Table
+from transforms.table import HIDDEN, Table
 
 _INPUT = f"{HIDDEN}input"
 
@@ -71,12 +71,13 @@ class Append(Step):
             if lacking := [f'"{column}"' for column in columns if column not in table.schema]:
                 context.note(f"{name} has no {listed(lacking, 6)}: blank in its rows.")
         tables = _written_alike(context, tables, columns)
+        columns += dict.fromkeys(column for table in tables for column in table.hidden)
         types = {column: _common([t.schema[column] for t in tables if column in t.schema]) for column in columns}
         parts = []
         for number, (name, table) in enumerate(zip(names, tables, strict=True)):
             cells = [(pl.col(c) if c in table.schema else pl.lit(None)).cast(types[c]).alias(c) for c in columns]
             cells += [pl.lit(name).alias(self.source)] if self.source else []
-            parts.append(table.select(*cells, ROW, ORIGIN, pl.lit(number).alias(_INPUT)))
+            parts.append(table.select(*cells, pl.lit(number).alias(_INPUT)))
         context.report.found["sources"] = {name: table.count() for name, table in zip(names, tables, strict=True)}
         stacked = parts[0].union(*parts[1:]).order([pl.col(_INPUT)]).drop(_INPUT)
         return stacked.with_readings({self.source: Reading(kind="text")} if self.source else {})

@@ -1,25 +1,25 @@
 from collections.abc import Sequence
-from typing import Any, Self
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Self
 
-import polars as pl
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from qkb.errors import OnefoldError
 from qkb.readings import Reading
 from transforms.combine.append import Append
 from transforms.context import Context
 from transforms.matching.automatic.settings import Automatic
-from transforms.matching.links import SOURCE, Matcher, Mode, Scope, Task
-from transforms.matching.resolution import Resolution, summary, trace, with_ids
-from transforms.matching.rules.fitting import as_typed, fitted_rules
-from transforms.matching.rules.matcher import RuleMatcher
+from transforms.matching.chosen import CHOSEN
+from transforms.matching.clustering import Clustering, Setup, rounded
+from transforms.matching.links import Matcher, Mode, Scope, Task
+from transforms.matching.memory.file import Memory
 from transforms.matching.rules.settings import Rule
-from transforms.settings import AnyColumn, Settings
+from transforms.settings import AnyColumn, File, Name, Settings
 from transforms.step import OUT, Reach, Step, listed
 from transforms.table import ROW, Table
 
 NEW_COLUMNS = ("cluster_id", "cluster_size", "match_rule", "match_score", "conflict", "review")
-_MOST_SOURCES = 50  # that are counted one by one
 
 
 class _Rules(Settings):
@@ -35,7 +35,8 @@ class Cluster(Step, Automatic, _Rules):
     """Finds the rows that describe the same thing, and gives them one id.
 
     Every row is kept. `conflict` marks a member that is linked to another only through a third, and `review` one
-    whose match is weak or that fits two clusters and joined neither. The port `trace` lists the links.
+    whose match is weak or that fits two clusters and joined neither. The port `trace` lists the links, and with a
+    memory, `changes` lists the clusters that are not as they were after the last run.
     """
 
     title = "Find duplicates"
@@ -75,11 +76,17 @@ class Cluster(Step, Automatic, _Rules):
             "advanced": True,
         },
     )
-    key: AnyColumn | None = Field(
-        default=None,
+    key: Annotated[list[AnyColumn], BeforeValidator(lambda key: [key] if isinstance(key, str) else key)] = Field(
+        default=[],
         title="Row key",
-        description="A column that names each row for good. It is never evidence.",
-        json_schema_extra={"advanced": True, "placeholder": "The row's number"},
+        description="The column, or columns together, that name each row for good. It is never evidence.",
+        json_schema_extra={"advanced": True, "placeholder": "None"},
+    )
+    memory: Annotated[Name, File("memory", writes=True)] | None = Field(
+        default=None,
+        title="Memory file",
+        description="Keeps decisions from review, and each cluster's id from run to run. It is made when first needed.",
+        json_schema_extra={"advanced": True, "placeholder": "None: ids are counted afresh"},
     )
     prefix: str = Field(
         default="",
@@ -100,7 +107,7 @@ class Cluster(Step, Automatic, _Rules):
 
     @property
     def ports(self) -> tuple[str, ...]:
-        return (OUT, "trace")
+        return (OUT, "trace", "changes") if self.memory else (OUT, "trace")
 
     @property
     def reach(self) -> Reach:
@@ -113,68 +120,51 @@ class Cluster(Step, Automatic, _Rules):
         return f"Match by {', or by '.join(labels)}" if labels else "Match automatically"
 
     def run(self, context: Context, tables: Sequence[Table]) -> dict[str, Table]:
-        resolution = self.resolve(context, tables, traced=context.wants("trace"))
-        rows = resolution.task.rows
-        names = [self.prefix + name for name in NEW_COLUMNS]
+        clustering = self.clustering(context, tables, traced=context.wants("trace"))
+        rows, names = clustering.rows, [self.prefix + name for name in NEW_COLUMNS]
         if taken := [f'"{name}"' for name in names if name in rows.schema]:
             raise OnefoldError(
                 f'The input has {listed(taken)} already. Set a prefix for the new columns, such as "new_".'
             )
-        members = with_ids(resolution.members)
-        context.report.found |= summary(members) | self._counts_by_source(rows, members, len(tables))
-        score = pl.col("score").cast(pl.Float64).round(4)
-        cells = ("id", "size", resolution.rule_name(), score, "conflict", "review")
-        added = members.select(ROW, **dict(zip(names, cells, strict=True)))
-        ports = {
-            OUT: rows.drop(*{SOURCE} & set(rows.schema))
-            .join(added, [ROW])
-            .with_readings({names[2]: Reading(kind="text")})
-        }
+        cells = ("id", "size", clustering.resolution.rule_name(), rounded("score"), "conflict", "review")
+        added = clustering.members.select(ROW, **dict(zip(names, cells, strict=True)))
+        if chosen := clustering.chosen():
+            added = added.join(chosen.rename({"values": CHOSEN + names[0]}), [ROW], "left")
+        ports = {OUT: rows.join(added, [ROW]).with_readings({names[2]: Reading(kind="text")})}
         if context.wants("trace"):
-            ports["trace"] = trace(resolution, members, self.key)
+            ports["trace"] = clustering.trace()
+        if clustering.stable_ids and context.wants("changes"):
+            ports["changes"] = clustering.stable_ids.changes().rename({"id": names[0]})
+        clustering.report()
+        clustering.remember()
         return ports
 
-    def resolve(self, context: Context, tables: Sequence[Table], traced: bool = False) -> Resolution:
-        rows, source = tables[0], self._source(len(tables))
+    def clustering(self, context: Context, tables: Sequence[Table], traced: bool = False) -> Clustering:
+        """Each part of it is worked out when it is first asked for."""
+        rows, source = tables[0], self.source
         if len(tables) > 1:
+            source = source or f"{self.prefix}source"
             rows = Append(source=None if self.source else source).run(context, tables)
-        if self.scope != "all":
-            if source is None:
-                raise OnefoldError("To match by source, connect several inputs or choose the source column.")
-            plain = pl.col(source).cast(pl.String).str.strip_chars().str.to_lowercase().fill_null("")
-            rows = rows.with_columns(plain.hash().reinterpret(signed=True).alias(SOURCE))
-        task = Task(rows, self.scope, [column for column in (self.key, source) if column], traced=traced)
-        return Resolution(task, self.matcher(context, task), self.mode, self._traits(context, rows))
+        if self.scope != "all" and source is None:
+            raise OnefoldError("To match by source, connect several inputs or choose the source column.")
+        memory = Memory(context.path(self.memory)) if self.memory else None
+        setup = Setup(self.scope, source, self.mode, self.never_differ, self.key, memory, traced)
+        return Clustering(context, rows, setup, partial(self._matcher, context))
 
-    def matcher(self, context: Context, task: Task) -> Matcher:
+    def near_misses(self, clustering: Clustering) -> Table:
+        """See `Clustering.near_misses`. For rules, they are the pairs that match once one demand is eased."""
+        if not self.rules:
+            return clustering.near_misses(clustering.resolution.matches)
+        eased = self.model_copy(update={"rules": [each for rule in self.active_rules for each in rule.relaxed()]})
+        found = eased._matcher(clustering.context, clustering.task).matches()
+        return clustering.near_misses(replace(found, near_misses=found.links))
+
+    def _matcher(self, context: Context, task: Task) -> Matcher:
         if self.rules:
+            from transforms.matching.rules.fitting import fitted_rules
+            from transforms.matching.rules.matcher import RuleMatcher
+
             return RuleMatcher(fitted_rules(context, task.rows, self.active_rules), task, context.note)
         from transforms.matching.automatic.matcher import learn
 
         return learn(context, task, self)
-
-    def _source(self, inputs: int) -> str | None:
-        return self.source or (f"{self.prefix}source" if inputs > 1 else None)
-
-    def _traits(self, context: Context, rows: Table) -> Table | None:
-        readers = {column: as_typed(context, rows, column) for column in self.never_differ}
-
-        def traits(batch: pl.DataFrame) -> pl.DataFrame:
-            values = {column: pl.lit(read(batch).to_series()) for column, read in readers.items()}
-            return batch.select(ROW, *(pl.when(v.is_not_null()).then(v.hash()).alias(c) for c, v in values.items()))
-
-        return rows.map(traits) if readers else None
-
-    def _counts_by_source(self, rows: Table, members: Table, inputs: int) -> dict[str, Any]:
-        if (source := self._source(inputs)) is None:
-            return {}
-        placed = rows.select(ROW, source=pl.col(source).cast(pl.String).fill_null("")).join(members, [ROW])
-        shared = (pl.col("source").min() != pl.col("source").max()).over("cluster")
-        counts = {"rows": pl.len(), "matched": (pl.col("size") > 1).sum(), "in_other_sources": pl.col("shared").sum()}
-        partial = placed.per_group(
-            ["cluster"], lambda b: b.with_columns(shared=shared).group_by("source").agg(**counts)
-        )
-        whole = partial.per_group(["source"], lambda batch: batch.group_by("source").sum())
-        if whole.count() > _MOST_SOURCES:
-            return {}
-        return {"sources": {row.pop("source"): row for row in whole.collect().sort("source").iter_rows(named=True)}}

@@ -1,13 +1,13 @@
 """From links to clusters. Connected components do the bulk, and only those that break a constraint are refined."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
 
-from transforms.matching.links import CONTENT, LINK, SOURCE
+from transforms.matching.links import CONTENT, SOURCE
 from transforms.matching.refine import Policy, refine
 from transforms.table import ROW, Table
 
@@ -23,13 +23,25 @@ class Graph:
     traits: Mapping[str, str] = field(default_factory=dict)
     apart: Table | None = None  # `left`, `right`
 
+    @cached_property
+    def nodes(self) -> Table:
+        """Each linked row, as `left`, with its `component`."""
+        return self.links.components("left", "right").rename({"node": "left"})
+
+    def around(self, rows: Sequence[int]) -> Table:
+        """As `left`, the rows that are connected to any of these."""
+        components = self.nodes.filter(pl.col("left").is_in(rows)).select("component")
+        return self.nodes.join(components, ["component"], "semi").select("left")
+
+    def within(self, rows: Table) -> "Graph":
+        """For rows from `around`."""
+        return replace(self, links=self.links.join(rows, ["left"], "semi"))
+
 
 def linked_rows(graph: Graph, policy: Policy) -> Table:
     """For each row that has a link: `ROW`, `cluster` (its least `ROW`), `size`, `rule`, `score`, `conflict` and
     `undecided`. A row that refining leaves alone has no rule and no score."""
-    links = graph.links.select(*LINK)
-    nodes = links.components("left", "right")
-    links = links.join(nodes.rename({"node": "left"}), ["left"])
+    links = graph.links.join(graph.nodes, ["left"])
     members = links.per_group(["component"], partial(_described, by="component"))
     troubled = _troubled(graph, policy, members)
     if troubled is None or not troubled.count():
@@ -38,7 +50,7 @@ def linked_rows(graph: Graph, policy: Policy) -> Table:
     parts = [facts, links.join(troubled, ["component"], "semi")]
     if graph.apart is not None:
         parts.append(_inside(graph.apart, members).join(troubled, ["component"], "semi"))
-    refined = _stacked(parts).per_group(["component"], partial(_refined, traits=list(graph.traits), policy=policy))
+    refined = stacked(parts).per_group(["component"], partial(_refined, traits=list(graph.traits), policy=policy))
     return members.join(troubled.rename({"component": "cluster"}), ["cluster"], "anti").union(refined)
 
 
@@ -75,7 +87,7 @@ def _inside(pairs: Table, members: Table) -> Table:
     return placed.join(members.select(right=ROW, component="cluster"), ["right", "component"], "semi")
 
 
-def _stacked(tables: Sequence[Table]) -> Table:
+def stacked(tables: Sequence[Table]) -> Table:
     """Tables of different columns as one, so that one function sees all there is of a component."""
     types = {name: dtype for table in tables for name, dtype in table.schema.items()}
     first, *others = (

@@ -1,6 +1,6 @@
 """From what a matcher found to each row's cluster, under the constraints that the plan and people set."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -33,8 +33,7 @@ class Resolution:
         return Policy(self.mode, self.task.scope, self.matches.margin)
 
     @cached_property
-    def undecided_graph(self) -> Graph:
-        """As the matcher alone would have it."""
+    def _matcher_graph(self) -> Graph:
         found, rows = self.matches, self.task.rows
         facts = found.facts or rows.select(ROW, pl.struct(rows.columns).hash().alias(CONTENT))
         traits = dict(found.traits)
@@ -47,16 +46,21 @@ class Resolution:
         return Graph(found.links.select(*LINK), facts, traits, found.apart)
 
     @cached_property
+    def decided_links(self) -> list[Table]:
+        cells = {"rule": DECIDED, "score": 1, "twin": True}
+        added = [pl.lit(value, LINK[name]).alias(name) for name, value in cells.items()]
+        return [self.bound.with_columns(*added)] if self.bound else []
+
+    @cached_property
     def graph(self) -> Graph:
-        graph = self.undecided_graph
-        if self.bound is not None:
-            decided = self.bound.with_columns(rule=pl.lit(DECIDED), score=pl.lit(1.0), twin=pl.lit(True))
-            graph = replace(
-                graph, links=graph.links.union(decided.select(*(pl.col(n).cast(t) for n, t in LINK.items())))
-            )
-        if self.apart is not None:
-            graph = replace(graph, apart=graph.apart.union(self.apart) if graph.apart else self.apart)
-        return graph
+        graph, apart = self._matcher_graph, self.apart
+        apart = graph.apart.union(apart) if graph.apart and apart else graph.apart or apart
+        return replace(graph, links=graph.links.union(*self.decided_links), apart=apart)
+
+    def without_decisions(self, rows: Sequence[int]) -> dict[int, int]:
+        """The cluster that the matcher alone gives each of these rows, unless it gives it none."""
+        linked = linked_rows(self._matcher_graph.within(self.graph.around(rows)), self.policy)
+        return dict(linked.filter(pl.col(ROW).is_in(rows)).select(ROW, "cluster").collect().iter_rows())
 
     @cached_property
     def members(self) -> Table:
@@ -71,13 +75,9 @@ class Resolution:
         weak = (pl.col("score") < self.matches.sure - 1e-6).fill_null(False)
         return members.with_columns(review=pl.col("undecided") | weak)
 
-    @property
-    def rule_names(self) -> Mapping[int, str]:
-        return {DECIDED: DECISION, **dict(enumerate(self.matches.rules))}
-
     def rule_name(self) -> pl.Expr:
-        names = pl.Series(list(self.rule_names.values()), dtype=pl.String)
-        return pl.lit(names).gather(pl.col("rule").cast(pl.Int64) - DECIDED)
+        """For the column `rule`."""
+        return pl.lit(pl.Series([DECISION, *self.matches.rules])).gather(pl.col("rule").cast(pl.Int64) - DECIDED)
 
     def _in_scope(self, links: Table) -> Table:
         """Across sources, the twins of one source stay linked only if they match a row of another."""
@@ -96,12 +96,6 @@ class Resolution:
         return across.union(twins).drop("left source", "right source")
 
 
-def with_ids(members: Table) -> Table:
-    """With an `id` for each cluster, counted from 1 in the order of their first rows."""
-    firsts = members.filter(pl.col(ROW) == pl.col("cluster")).select(ROW, "cluster")
-    return members.join(firsts.order().select("cluster", id=pl.col(ROW) + 1), ["cluster"])
-
-
 def positions(rows: Table) -> Table:
     """Each `ROW` with its `position` in the table, from 1."""
     numbered = rows.select(ROW, own=ROW).order()
@@ -114,26 +108,3 @@ def summary(members: Table) -> dict[str, float]:
     rows, largest = members.count(), members.select(pl.col("size").max()).collect()["size"].to_list()
     merge_rate = 1 - counts["clusters"] / rows if rows else 0
     return {"rows": rows, **counts, "merge_rate": merge_rate, "largest_cluster": max(size or 0 for size in largest)}
-
-
-def trace(resolution: Resolution, members: Table, key: str | None) -> Table:
-    """Each link with its rule and scores. Its rows go by key or by number, and a link that was cut has no cluster."""
-    links, rows = resolution.matches.links, resolution.task.rows
-    details = {name: pl.col(name).cast(pl.Float64).round(4) for name in links.schema if name not in LINK}
-    names = rows.select(ROW, name=key) if key else positions(rows).rename({"position": "name"})
-    ends = members.select(ROW, "id").join(names, [ROW])
-    for side in ("left", "right"):
-        links = links.join(
-            ends.select(pl.col(ROW).alias(side), pl.col("id", "name").name.prefix(f"{HIDDEN}{side} ")), [side]
-        )
-    ours, theirs = (pl.col(f"{HIDDEN}{side} id") for side in ("left", "right"))
-    ordered = links.order([pl.col("left"), pl.col("right"), pl.col("rule")])
-    return ordered.select(
-        ROW,
-        left=f"{HIDDEN}left name",
-        right=f"{HIDDEN}right name",
-        cluster_id=pl.when(ours == theirs).then(ours),
-        rule=resolution.rule_name(),
-        score=pl.col("score").cast(pl.Float64).round(4),
-        **details,
-    )

@@ -8,10 +8,10 @@ import polars as pl
 from pydantic import Field
 
 from qkb.definition import sparing_repeats
-from qkb.placeholders import without_placeholders
 from qkb.text import NOT_ASCII, as_text, patch, sort_words, strip_accents, tidy
 from qkb.words import Words
 from transforms.matching import compare
+from transforms.matching.blanks import as_typed
 from transforms.matching.compare import Scores
 from transforms.matching.rules.criteria import VALUE, Spelling, Verdict, reaches
 from transforms.settings import Settings
@@ -63,7 +63,7 @@ class Comparing(Settings):
             return strip_accents(text) if self.ignore_accents else text
 
         def plain(text: pl.Series) -> pl.Series:
-            text = without_placeholders(text, lists, real=("NA", "NAN", "NULL", "NONE")).str.head(_LONGEST)
+            text = as_typed(text, lists).str.head(_LONGEST)
             text = patch(text, text.str.contains(NOT_ASCII), foreign)
             text = text.str.replace_many(list(delimiters), [" "] * len(delimiters)) if delimiters else text
             text = text.str.replace_all(r"[^\p{L}\p{N}\p{M}\s]+", "") if self.ignore_symbols else text

@@ -7,10 +7,10 @@ import polars as pl
 
 from qkb.definition import DEFAULT_SENSITIVITY, STRICTEST, Hints, sparing_repeats
 from qkb.names.personal import Personal
-from qkb.placeholders import without_placeholders
 from qkb.readings import holds_value
 from qkb.text import as_text, sort_words
 from transforms.context import Context
+from transforms.matching.blanks import as_typed
 from transforms.matching.rules import alike
 from transforms.matching.rules.criteria import VALUE, Criterion, Distance, Read, Similarity, Tolerance
 from transforms.matching.rules.settings import Alike, Condition, Edits, Rule, Similar, Within
@@ -54,25 +54,10 @@ def fitted_rules(context: Context, table: Table, rules: Sequence[Rule]) -> list[
     ]
 
 
-def as_typed(context: Context, table: Table, column: str) -> Read:
-    """Without the spaces around a value, and with placeholders such as n/a as blanks."""
-    words = context.knowledge.words
-
-    def trimmed(values: pl.Series) -> pl.Series:
-        return without_placeholders(values, words, real=("NA", "NAN", "NULL", "NONE")).str.strip_chars()
-
-    def read(batch: pl.DataFrame) -> pl.DataFrame:
-        values = batch[column]
-        if values.dtype.is_float():
-            values = values.fill_nan(None)
-        return (trimmed(values) if values.dtype == pl.String else values).to_frame(VALUE)
-
-    return read
-
-
 def _criterion(context: Context, table: Table, condition: Condition) -> Criterion:
     if isinstance(condition, str):
-        return Criterion(condition, "be equal", as_typed(context, table, condition))
+        words = context.knowledge.words
+        return Criterion(condition, "be equal", lambda batch: as_typed(batch[condition], words).to_frame(VALUE))
     if isinstance(condition, Alike):
         return _alike(context, table, condition)
     if isinstance(condition, Within):
