@@ -30,12 +30,11 @@ def plain_script(folder: Path) -> None:
     import jellyfish
     import networkx as nx
     import pandas as pd
-    from nameparser import HumanName
+    from nameparser import parse
 
     def tidied(text):
-        name = HumanName(text)
-        name.capitalize(force=True)
-        return str(name), f"{jellyfish.metaphone(name.last)} {jellyfish.metaphone(name.first)}"
+        name = parse(text).capitalized(force=True)
+        return str(name), f"{jellyfish.metaphone(name.family)} {jellyfish.metaphone(name.given)}"
 
     rows = pd.read_csv(folder / "contacts.csv", dtype=str)
     rows[["name", "code"]] = pd.DataFrame(rows["name"].fillna("").map(tidied).tolist())
