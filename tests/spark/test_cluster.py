@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from plans import file
+from plans.dedupe import dedupe_plan
 from plans.examples import examples
 from plans.run import run
 from qkb.errors import OnefoldError
@@ -41,7 +42,7 @@ def test_every_example(tmp_path, name):
 
 
 def test_automatic_matching_of_100_000_rows(desk, monkeypatch):
-    from plans.dedupe import dedupe_plan
+    pytest.importorskip("zipcodes", reason='invented people need: pip install ".[bench]"')
 
     subprocess.run(
         [sys.executable, Path(__file__).parents[2] / "bench/make_people.py", "100000", desk.folder], check=True
