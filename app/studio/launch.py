@@ -12,7 +12,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from app.studio import theme
-from app.studio.icons import app_icon
 from app.studio.widgets import tell
 from app.studio.window import Window
 from plans.home import home
@@ -29,7 +28,6 @@ def launch(path: Path | None = None) -> None:
 
 
 def start(app: QApplication, path: Path | None = None) -> Window:
-    app.setWindowIcon(app_icon())
     theme.install(app)
     window = Window()
     window.appear()

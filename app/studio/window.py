@@ -5,13 +5,14 @@ from pkgutil import resolve_name
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from app.studio.canvas.commands import Commands
 from app.studio.canvas.gestures import corner_around
 from app.studio.canvas.overlays import Toast, ZoomBar
 from app.studio.document import Document
 from app.studio.files import Files
+from app.studio.icons import app_icon
 from app.studio.menus import Menus
 from app.studio.preferences import preferences
 from app.studio.repairs import Repairs
@@ -29,6 +30,7 @@ _FIRST_SIZE = QSize(1500, 920)
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__(acceptDrops=True)
+        QApplication.setWindowIcon(app_icon())
         self.document = document = Document(self)
         self.session = session = Session(document, self)
         self.disk_notice, self.repairs, self.runs = Notice(), Repairs(session), Runs(document, session)

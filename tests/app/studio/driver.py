@@ -234,6 +234,8 @@ class Studio:
 
         def answer():
             dialog = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+            if self.window.menuBar().isAncestorOf(dialog and dialog.parentWidget()):
+                return
             if dialog and dialog not in answered:
                 answered.append(dialog)
                 try:
