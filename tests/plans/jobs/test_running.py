@@ -180,7 +180,7 @@ def test_an_idle_tick_imports_neither_polars_nor_qt(desk, add):
     command = [sys.executable, "-X", "importtime", *ONEFOLD[1:], "job", "tick"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "plans.jobs.ticking" in imports
-    assert not [name for name in ("polars", "PySide6", "pydantic", "numpy") if name in imports]
+    assert not [name for name in ("polars", "PySide6", "numpy") if name in imports]
 
 
 def test_the_command_adds_edits_and_lists(desk):

@@ -5,6 +5,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDoubleSpinBox, QLineEdit, QTabBar
 
 from app.studio.jobs.history import Trend
+from app.studio.jobs.window import JobsWindow
 from plans.jobs import manage, store
 from plans.jobs.model import Job
 from plans.jobs.schedule import Schedule
@@ -40,8 +41,7 @@ def test_a_plan_is_scheduled_from_a_form(studio, desk, scheduler):
         studio.click("Mon", form)
         assert "at least one day" in studio.texts(form)
         studio.click("Fri", form)
-        studio.fill(studio.find(QComboBox, "Time zone", form).lineEdit(), "Asia/Tokyo")
-        studio.key("Esc")
+        studio.find(QComboBox, "Time zone", form).setCurrentText("Asia/Tokyo")
         assert studio.texts(form).count("02:00 JST") == 5
         show_tab(studio, form, 1)
         studio.fill(studio.find(QLineEdit, "day", form), "7")
@@ -50,7 +50,8 @@ def test_a_plan_is_scheduled_from_a_form(studio, desk, scheduler):
         studio.click("Schedule", form)
 
     with studio.answering(fill_in):
-        window = studio.tool("Schedule this plan")
+        studio.menu("Tools", "Schedule this plan")
+    window = studio.find(JobsWindow, within=studio.window)
     [job] = store.jobs()
     assert (job.name, job.schedule) == ("weekly list", Schedule("0 2 * * 5", "Asia/Tokyo"))
     assert (job.params, job.bounds.rows, job.time_limit) == ({"day": "7"}, 12, 720)
@@ -67,7 +68,8 @@ def test_a_timer_that_cannot_be_installed_is_said_in_the_form(studio, desk):
         studio.click("Done", form)
 
     with studio.answering(schedule):
-        window = studio.tool("Schedule this plan")
+        studio.menu("Tools", "Schedule this plan")
+    window = studio.find(JobsWindow, within=studio.window)
     studio.until(lambda: "will not start by themselves" in studio.texts(window))
     assert len(store.jobs()) == 1
 
