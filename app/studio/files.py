@@ -81,7 +81,7 @@ class Files(QObject):
             name = edits.free_name(plan.nodes, path.name.strip(".").partition(".")[0].strip() or "read")
             plan = plan.with_node(name, Node("read", (), _reader(path, document.folder)))
             plan = edits.move(plan, {name: layout.free_place(plan, at)}) if at else plan
-        document.edit(plan, "Add data", [name])
+        document.edit(plan, "Add data", [name for name in plan.nodes if name not in document.plan.nodes])
         preferences().setValue("folder", str(paths[0].resolve().parent))
         self.begun.emit()
 

@@ -158,7 +158,11 @@ class Menus(QObject):
         add("Add note", window.commands.add_note, "Ctrl+Shift+N")
         about = "Add the steps that match rows and merge each match into one golden record"
         add(
-            "Find duplicates", partial(find_duplicates, window), drawing="duplicates", when=self._has_steps, about=about
+            "Find duplicates",
+            partial(find_duplicates, window.document, session),
+            drawing="duplicates",
+            when=self._has_steps,
+            about=about,
         )
         add("Parameters…", partial(edit_parameters, window, window.document), "Ctrl+Shift+P", drawing="parameters")
         menu.addSeparator()

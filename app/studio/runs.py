@@ -71,8 +71,10 @@ class Runs(QFrame):
             self.start(master)
 
     def show_summary(self) -> None:
+        from plans.report import last_page  # slow to load, and needed only after a run
+
         if self.last:
-            summary = Summary(self, self.last)
+            summary = Summary(self, self.last, partial(_show, last_page(self._folder, self.last.plan)))
             summary.step_chosen.connect(lambda name: self._document.select([name]))
             summary.show()
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from app.studio import theme
 from app.studio.icons import icon, step_icon
-from app.studio.widgets import button, column, label, row, tip
+from app.studio.widgets import Act, button, column, label, row, tip
 from plans.model import Plan
 from plans.shape import port_title
 from transforms.context import Report
@@ -32,7 +32,7 @@ class Run:
 class Summary(QDialog):
     step_chosen = Signal(str)
 
-    def __init__(self, parent: QWidget, run: Run) -> None:
+    def __init__(self, parent: QWidget, run: Run, open_report: Act) -> None:
         super().__init__(parent, windowTitle="Summary of the run")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._tree = tree = QTreeWidget(accessibleName="Steps", rootIsDecorated=False, iconSize=QSize(18, 18))
@@ -47,7 +47,8 @@ class Summary(QDialog):
         tree.expandAll()
         tree.itemClicked.connect(lambda item: self.step_chosen.emit((item.parent() or item).data(0, _STEP)))
         heading = label(f"{len(run.reports)} step{'s' * (len(run.reports) != 1)} in {run.duration}", "title")
-        self.setLayout(column(heading, tree, row(None, button("Close", self.accept)), margin=20, spacing=12))
+        buttons = row(button("Open the full report", open_report, "link"), None, button("Close", self.accept))
+        self.setLayout(column(heading, tree, buttons, margin=20, spacing=12))
         self.resize(720, 520)
 
     def _add(self, name: str, step_type: str, report: Report) -> None:

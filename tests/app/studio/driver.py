@@ -178,7 +178,7 @@ class Studio:
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         window, point = self._placed(on or self.window)
         copy = Qt.DropAction.CopyAction
-        QApplication.sendEvent(window, QDragEnterEvent(point, copy, data, LEFT, NO_KEYS))
+        QApplication.sendEvent(window, QDragEnterEvent(QPointF(point), copy, data, LEFT, NO_KEYS))
         QApplication.sendEvent(window, QDropEvent(QPointF(point), copy, data, LEFT, NO_KEYS))
         self.breathe()
 

@@ -57,3 +57,9 @@ def test_the_welcome_page_keeps_the_open_plan(studio, desk):
     studio.click("Back to Untitled plan")
     assert studio.canvas.isVisible()
     assert list(studio.plan.nodes) == ["people"]
+
+
+def test_a_file_that_was_clustered_before_is_matched_afresh(studio, desk):
+    studio.open(desk.put("people.csv", PEOPLE.replace("\n", ",1\n").replace("Phone,1", "Phone,cluster_id")))
+    studio.click("Find duplicates", within=studio.window.menus.toolbar)
+    assert len(studio.rows(studio.document.current)) == 3
