@@ -27,6 +27,8 @@ class DomainFile:
         """`name` is that of a built-in domain, or a path from `folder`."""
         if name in BUILT_IN:
             return cls(None, built_in(name, words))
+        if "\0" in name:
+            raise OnefoldError(f"{name!r} cannot be the name of a file.")
         path = (folder / Path(name).expanduser()).resolve()
         if path in through or len(through) > _DEEPEST:
             chain = " → ".join(file.name for file in (*through, path))

@@ -16,7 +16,7 @@ def as_text(table: Table, column: str) -> pl.Expr:
     """The column as it would be typed, with null for blanks: 5.0 is 5."""
     dtype, value = table.schema[column], table.filled(column)
     if dtype.is_float():
-        return value.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        return value.fill_nan(None).cast(pl.String).str.strip_suffix(".0").replace("-0", "0")
     if dtype == pl.Datetime:
         return value.cast(pl.String).str.replace(r"[.]0+\b", "")
     if dtype.is_nested() or dtype in (pl.Duration, pl.Binary):

@@ -4,11 +4,12 @@ import numpy as np
 import polars as pl
 
 from transforms.correction.doubts import Doubts
+from transforms.correction.slips import Slips
 from transforms.correction.spelling import Speller
 from transforms.matching.compare import similarity
 from transforms.matching.search import Index
 
-_CANDIDATES = 8
+_CANDIDATES = 6
 _ABOUT_EQUAL = 0.05
 # A likeness that shows only once abbreviations are spelt out, or the words put in order, counts for a little less.
 _WEIGHTS = {"key": 1.0, "core": 0.95, "sorted": 0.9}
@@ -23,11 +24,13 @@ class Nearest:
         known = self._described(spellings).with_columns(leading=leading).filter(pl.col("key").is_not_null())
         self.known = known.unique(["loose", "leading"], keep="first", maintain_order=True)
         self.index = Index(self.known["key"])
+        self.slips = Slips(_glued(self.known["key"]))
 
     def candidates(self, values: pl.Series, least: float) -> pl.DataFrame:
         """For each `row` of `values`, the `leading` values with a `confidence` of at least `least`, the best first."""
         asked = self._described(values)
-        found = self.index.nearest(asked["key"], _CANDIDATES)
+        found = self.index.nearest(asked["key"], _CANDIDATES).drop("overlap")
+        found = pl.concat([found, self.slips.near(_glued(asked["key"]))]).unique().sort("query", "match")
         scores = [
             weight * similarity(_glued(asked[form])[found["query"]], _glued(self.known[form])[found["match"]])
             for form, weight in _WEIGHTS.items()
@@ -37,7 +40,9 @@ class Nearest:
         theirs = self.known[found["match"]].select(pl.all().name.prefix("their_"))
         pairs = asked[found["query"]].hstack(theirs).with_columns(row=found["query"], confidence=found["confidence"])
         pairs = pairs.with_columns(leading="their_leading", numbered=_differ("figures") | _differ("numerals"))
-        ranked = pairs.sort("row", "numbered", "confidence", "leading", descending=[False, False, True, False])
+        ranked = pairs.sort(
+            "row", "numbered", "confidence", "leading", descending=[False, False, True, False], maintain_order=True
+        )
         return ranked.unique(["row", "leading"], keep="first", maintain_order=True)
 
     def best(self, candidates: pl.DataFrame) -> pl.DataFrame:

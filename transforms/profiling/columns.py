@@ -47,6 +47,10 @@ def _reading(values: Table, name: str, content: str, sample: pl.Series) -> Settl
     some = some.gather_every(len(some) // 500 + 1)
     if pinned.kind is None and (content in _CODES or some.str.contains(r"^\s*0[0-9]+\s*$").any()):
         return Settled(kind="text")
+    sampled = sample.to_frame()
+    guess = settle(name, pinned, some, lambda tests: sampled.select(**tests).sum().row(0, named=True))
+    if guess.kind == "date" and not guess.ambiguous:  # trying every order on all values would cost more than the rest
+        return guess.model_copy(update={"whole": not totals({"timed": pl.col(name).str.contains(":")})["timed"]})
     return settle(name, pinned, some, totals)
 
 

@@ -37,11 +37,14 @@ class Relations:
             if size == 3 and any(key.compliance == 1 for key in found):
                 break
             for chosen in self._nearly_unique(parts, size):
-                key = self._key(chosen)
-                # A column that is nearly a key is nearly one with any other.
-                minimal = not any(set(known.columns) < set(key.columns) for known in found)
-                if key.compliance == 1 or (minimal and key.compliance >= NEAR):
-                    found.append(key)
+                # A column that is nearly a key is nearly one with any other, and by luck quite one.
+                names = {self.columns[place].name for place in chosen}
+                minimal = not any(set(known.columns) < names for known in found)
+                if minimal or not any(known.compliance == 1 for known in found):
+                    key = self._key(chosen)
+                    found += [key] if key.compliance >= (NEAR if minimal else 1) else []
+        if any(key.compliance == 1 and len(key.columns) > 1 for key in found):
+            found = [key for key in found if key.compliance == 1 or len(key.columns) == 1]
         return sorted(found, key=lambda key: (key.compliance < 1, len(key.columns), -key.compliance))
 
     def dependencies(self) -> list[Dependency]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import polars as pl
 
+from qkb.readings import holds_value
 from transforms.checking.rows import COUNT, as_text
 from transforms.profiling.findings import Bin, ColumnProfile, Outliers, Point
 from transforms.table import Table
@@ -28,13 +29,14 @@ def points(table: Table, column: ColumnProfile) -> pl.Expr:
 
 def add_spread(column: ColumnProfile, values: Table, sample: pl.DataFrame) -> None:
     """`values` are the column's, counted. Quartiles come from the sample; every count is exact."""
-    column.unreadable = column.reading.unreadable
     if column.reading.ambiguous:
         doubt = "Day first or month first?" if column.reading.kind == "date" else "Decimal mark or thousands mark?"
         column.note = f"{doubt} Say which in the step that reads this column, to see its range."
         return
     value = points(values, column)
-    known = values.select(COUNT, value=value, text=as_text(values, column.name)).filter(_VALUE.is_not_null())
+    read = values.select(COUNT, value=value, text=as_text(values, column.name))
+    unread = read.filter(_VALUE.is_null()).filter(holds_value(pl.col("text")))
+    column.unreadable, known = unread.totals({"rows": pl.col(COUNT)})["rows"], read.filter(_VALUE.is_not_null())
     weighted = (_VALUE.to_physical().cast(pl.Float64) * pl.col(COUNT)).sum()
     parts = known.map(
         lambda batch: batch.select(pl.col(COUNT).sum(), low=_VALUE.min(), high=_VALUE.max(), sum=weighted)
@@ -88,6 +90,7 @@ def _number_edges(low: Point, high: Point) -> list[Point]:
     power = max(math.floor(math.log10(rough)), 0 if isinstance(low, int) else -300)
     step = next(size * 10**power for size in (1, 2, 5, 10) if size * 10**power >= rough)
     edges = [round(place * step, -power) for place in range(int(low // step) - 1, int(high // step) + 3)]
+    edges = [type(low)(edge) for edge in edges]
     first = max(place for place, edge in enumerate(edges) if edge <= low)
     return edges[first : min(place for place, edge in enumerate(edges) if edge > high) + 1]
 
