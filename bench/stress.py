@@ -78,14 +78,14 @@ def timed_run(command: list[str]) -> tuple[float, float]:
     return time.monotonic() - start, seen[-1] - seen[0]
 
 
-def kill(command: list[str], delay: float, aimed: bool, worker_only: bool) -> bool:
-    """False if the run ended first."""
+def kill(command: list[str], phase: str, delay: float, worker_only: bool) -> bool:
+    """After a delay from the start, or from a phase of the commit. False if the run ended first."""
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while aimed and process.poll() is None and not committing():
-        time.sleep(0.0002)
-    deadline = time.monotonic() + delay
-    workers = process.children() if aimed and process.poll() is None else []
-    time.sleep(max(deadline - time.monotonic(), 0))
+    workers = []
+    while phase and process.poll() is None and phase not in (phases := committing()):
+        workers = workers or (process.children() if phases else [])  # ahead of time, as looking for them is slow
+        time.sleep(0.0001)
+    time.sleep(delay)
     if process.poll() is not None:
         return False
     workers = workers or process.children()
@@ -150,8 +150,10 @@ def main(kills: int = 200, seed: int = 0) -> int:
             put_input(folder, day, 3 * ROWS - rows if way == "job accept" else rows)
             if way == "job accept" and getattr(run_job(job), "status", "") != "held":
                 found["a jump that was not held"] += 1
-            aimed = chance.random() < 0.5
-            if kill(commands[way], chance.uniform(0, commit if aimed else whole), aimed, chance.random() < 0.3):
+            [(phase, longest)] = chance.choices(
+                [("", whole), ("files", commit), ("tables", 0), ("decided", 0)], [3, 1, 1, 1]
+            )
+            if kill(commands[way], phase, chance.uniform(0, longest), worker_only=chance.random() < 0.3):
                 hits[f"in a commit ({phases[0]})" if (phases := committing()) else "elsewhere"] += 1
             found.update(partial_outputs(folder))
             sweep()  # as the next run begins

@@ -17,7 +17,15 @@ from transforms.table import HIDDEN, ORIGIN, ROW, ROWS_PER_SOURCE, Table, in_row
 EXAMPLES = 5
 MERGED, REJECTED, WRITTEN = "Merged", "Rejected", "Written"
 # What it means when a row goes into a step of this type and does not come out of its first port.
-_VERBS = {"survive": MERGED, "distinct": MERGED, "validate": REJECTED, "filter": "Filtered out"}
+_VERBS = {
+    "survive": MERGED,
+    "remove_duplicates": MERGED,
+    "validate": REJECTED,
+    "filter": "Filtered out",
+    "conditional_split": "Split off",
+    "summarize": "Summarized",
+    "pivot": "Summarized",
+}
 _STACKING = ("append", "cluster")  # other steps only refer to their further inputs
 _BEFORE = f"{HIDDEN}before "
 _BITS = 62  # of a row's events that one integer holds

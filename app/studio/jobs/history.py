@@ -68,8 +68,9 @@ class History(QWidget):
             lambda item: item and self.chosen.emit(item.data(0, Qt.ItemDataRole.UserRole))
         )
         self.steps = _table("Steps", ["Step", "Rows in", "Rows out", "Took", ""], numbers=range(1, 4))
-        self.log = QPlainTextEdit(readOnly=True, accessibleName="Log")
+        self.log = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, accessibleName="Log")
         self.log.setFont(theme.code_font())
+        self.log.verticalScrollBar().rangeChanged.connect(lambda _, end: self.log.verticalScrollBar().setValue(end))
         self._report = button("Open the run report", self._open_report, "link", "file")
         tabs = QTabWidget()
         tabs.addTab(self.log, "Log")
@@ -99,7 +100,7 @@ class History(QWidget):
                 _add(self.steps, name, rows_in, next(iter(step["rows_out"].values())), lasting(step["seconds"]))
         if not before or before.log != now.log:
             self.log.setPlainText(now.log)
-            self.log.moveCursor(self.log.textCursor().MoveOperation.End)
+            self.log.verticalScrollBar().setValue(self.log.verticalScrollBar().maximum())
         self._report.setEnabled(now.has_report)
 
     def _show_trends(self, runs: Sequence[Run]) -> None:
