@@ -20,6 +20,7 @@ from transforms.matching.memory.keys import content_keys, likely_key, refuse_unf
 from transforms.matching.resolution import Resolution, positions, summary
 from transforms.table import HIDDEN, ROW, Table
 
+_SUSPICIOUS = 500  # rows in one cluster
 _MOST_SOURCES = 50  # that are counted one by one
 
 
@@ -147,6 +148,11 @@ class Clustering:
     def report(self) -> None:
         context, found = self.context, self.context.report.found
         found |= summary(self.members) | self._by_source()
+        if found["largest_cluster"] >= _SUSPICIOUS:
+            context.warn(
+                f"One cluster has {found['largest_cluster']:,} rows. If they are not one, a value that many share, "
+                "such as a stand-in e-mail address, has linked them: add a condition to the rule that uses it."
+            )
         broken, tested = self.disagreements()
         if tested:
             found["agreement"] = {

@@ -30,6 +30,7 @@ Delimiters = Annotated[
 ]
 
 _HIRAGANA, _KATAKANA = ([chr(code) for code in range(first, first + 86)] for first in (0x3041, 0x30A1))
+_OTHER_WIDTH = r"[\uff00-\uffef]"
 _LONGEST = 2_000  # characters that are compared, since the cost grows with the square
 
 
@@ -60,7 +61,8 @@ class Comparing(Settings):
         def foreign(text: pl.Series) -> pl.Series:
             text = text.str.normalize("NFKC") if self.ignore_width else text
             text = text.str.replace_many(_HIRAGANA, _KATAKANA) if self.ignore_kana else text
-            return strip_accents(text) if self.ignore_accents else text
+            # Stripping accents would also undo a width that counts.
+            return patch(text, ~text.str.contains(_OTHER_WIDTH) & self.ignore_accents, strip_accents)
 
         def plain(text: pl.Series) -> pl.Series:
             text = as_typed(text, lists).str.head(_LONGEST)
