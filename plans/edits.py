@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
-from plans.model import Note, Plan, Wire
+from plans.model import Node, Note, Plan, Wire
 from plans.shape import shape, with_port
 from qkb.errors import OnefoldError
+from transforms.catalog import step_class
 from transforms.step import OUT
 
 
@@ -17,8 +19,20 @@ def same(one: Plan, other: Plan) -> bool:
 
 
 def free_name(taken: Collection[str], wanted: str) -> str:
-    stem = re.sub(r"_\d{1,3}$", "", wanted)
-    return wanted if wanted not in taken else next(name for n in count(2) if (name := f"{stem}_{n}") not in taken)
+    stem = unnumbered(wanted) + (" " if " " in wanted or wanted.istitle() else "_")
+    return wanted if wanted not in taken else next(name for n in count(2) if (name := f"{stem}{n}") not in taken)
+
+
+def unnumbered(name: str) -> str:
+    return re.sub(r"[_ ]\d{1,3}$", "", name)
+
+
+def with_step(
+    plan: Plan, step_type: str, settings: Mapping[str, Any] | None = None, inputs: Iterable[Wire] = ()
+) -> tuple[Plan, str]:
+    """With a new step, which is called by its title; and its name."""
+    name = free_name(plan.nodes, step_class(step_type).title)
+    return plan.with_node(name, Node(step_type, tuple(inputs), settings or {})), name
 
 
 def downstream(plan: Plan, names: Iterable[str]) -> set[str]:

@@ -1,6 +1,6 @@
 """Where steps go on the canvas. A position is a card's top left corner."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from operator import itemgetter
@@ -9,6 +9,7 @@ from statistics import fmean
 from plans import edits
 from plans.model import Plan
 from plans.shape import shape, with_port
+from transforms.step import OUT
 
 WIDTH, HEIGHT, PORT_LINE = 160, 82, 18
 ACROSS, DOWN = 216, 120  # from one card to the next
@@ -43,9 +44,9 @@ def completed(plan: Plan) -> Plan:
     return plan
 
 
-def with_room_for(plan: Plan, name: str, near: Point | None = None) -> Plan:
+def with_room_for(plan: Plan, name: str) -> Plan:
     """Places a step that was just wired in, and moves those after it to the right, as far as they are in its way."""
-    x, y = near or _beside_input(plan, name)
+    x, y = _beside_input(plan, name)
     later = edits.downstream(plan, [name]) - {name}
     level = {other: at for other, at in plan.positions.items() if other in later and abs(at[1] - y) < HEIGHT}
     ahead = {other: at for other, at in level.items() if at[0] > x - ACROSS}
@@ -85,10 +86,13 @@ def free_corner(plan: Plan, part: Plan, near: Point) -> Point:
     return x, y
 
 
-def height(inputs: int, outputs: int) -> int:
-    """Of a card. Where a side has several ports, each has a line for its label."""
-    lines = max(inputs, outputs)
-    return HEIGHT + PORT_LINE * lines * (lines > 1)
+def labelled(ports: Sequence[str]) -> Sequence[str]:
+    """The ports of one side that get a line of their own, below the caption. A main output needs none."""
+    return [port for port in ports if port != OUT] if len(ports) > 1 else ()
+
+
+def height(inputs: Sequence[str], outputs: Sequence[str]) -> int:
+    return HEIGHT + PORT_LINE * max(len(labelled(inputs)), len(labelled(outputs)))
 
 
 def _boxes(plan: Plan) -> list[tuple[float, float, float, float]]:
@@ -100,16 +104,18 @@ def _boxes(plan: Plan) -> list[tuple[float, float, float, float]]:
 
 
 def _height(plan: Plan, name: str) -> int:
-    return height(len(shape(plan, name).inputs), len(shape(plan, name).ports))
+    return height(shape(plan, name).inputs, shape(plan, name).ports)
 
 
 def _beside_input(plan: Plan, name: str) -> Point:
     placed = [plan.positions[source] for source in plan.sources_of(name) if source in plan.positions]
-    if placed:
-        return placed[0][0] + ACROSS, placed[0][1]
-    return min((x for x, _ in plan.positions.values()), default=0), min(
-        y for _, y in [*plan.positions.values(), (0, 0)]
-    )
+    left, top = corner(plan)
+    if not placed:
+        return left, top
+    x, y = placed[0][0] + ACROSS, placed[0][1]
+    if x - left >= _LONGEST_LINE * ACROSS and edits.downstream(plan, [name]).isdisjoint(plan.positions):
+        return left, max(box[3] for box in _boxes(plan)) + DOWN - HEIGHT  # a full line goes on below
+    return x, y
 
 
 def _columns(plan: Plan) -> dict[str, int]:

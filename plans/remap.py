@@ -8,7 +8,7 @@ from functools import cached_property
 
 from plans import edits, layout
 from plans.mentions import mentions, rewritten
-from plans.model import Node, Plan, Wire
+from plans.model import Plan, Wire
 from transforms.expressions import renamed
 from transforms.settings import ColumnOf, MakesColumn, Role, Source
 
@@ -68,8 +68,7 @@ class Remap:
         """A Rename step gives the column its old name again, so that the results stay as they were."""
         plan = self._repinned(new)
         for origin in sorted(self._origins(new)):
-            name = edits.free_name(plan.nodes, "rename")
-            plan = plan.with_node(name, Node("rename", (), {"columns": {new: self.old}}))
+            plan, name = edits.with_step(plan, "rename", {"columns": {new: self.old}})
             plan = layout.with_room_for(edits.insert(plan, name, Wire(origin)), name)
         return plan
 

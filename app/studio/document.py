@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from plans import edits, file, layout, paths, trust
-from plans.model import Node, Plan, Wire
+from plans.model import Plan, Wire
 
 _MERGE_SECONDS = 1.5
 
@@ -129,8 +129,7 @@ class Document(QObject):
 
     def add_step(self, step_type: str, settings: Mapping[str, Any] | None = None, after: Wire | None = None) -> str:
         """Adds and selects a step. It goes between `after` and whatever read from there."""
-        name = edits.free_name(self.plan.nodes, step_type)
-        plan = self.plan.with_node(name, Node(step_type, (), settings or {}))
+        plan, name = edits.with_step(self.plan, step_type, settings)
         if after:
             plan = layout.with_room_for(edits.insert(plan, name, after), name)
         self.edit(plan, f"Add {name}", [name])

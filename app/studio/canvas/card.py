@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidg
 from app.studio import theme
 from app.studio.canvas.status import WORDS, paint_status
 from app.studio.icons import paint_icon, paint_step_icon
-from plans.layout import ACROSS, HEIGHT, PORT_LINE, WIDTH, height
+from plans.edits import unnumbered
+from plans.layout import ACROSS, HEIGHT, PORT_LINE, WIDTH, height, labelled
 from plans.shape import port_title
 
 _GAP = ACROSS - WIDTH
@@ -55,7 +56,7 @@ class Card(QGraphicsRectItem):
     def show_as(self, **changes: Any) -> None:
         if any(getattr(self.face, key) != value for key, value in changes.items()):
             self.face = replace(self.face, **changes)
-            self.body = QRectF(0, 0, WIDTH, height(len(self.face.inputs), len(self.face.ports)))
+            self.body = QRectF(0, 0, WIDTH, height(self.face.inputs, self.face.ports))
             self.setRect(self.body.adjusted(-9, -6, _GAP + 24, 8))
             self.update()
 
@@ -64,12 +65,12 @@ class Card(QGraphicsRectItem):
 
     def input_at(self, place: int) -> QPointF:
         """Any further wires go to the last input."""
-        count = len(self.face.inputs)
-        return self.pos() + QPointF(0, _port_level(min(place, count - 1), count))
+        inputs = self.face.inputs or ("",)
+        return self.pos() + QPointF(0, _port_level(inputs[min(place, len(inputs) - 1)], inputs))
 
     def output_at(self, port: str) -> QPointF:
-        ports = self.face.ports
-        return self.pos() + QPointF(WIDTH, _port_level(ports.index(port) if port in ports else 0, len(ports)))
+        ports = self.face.ports or ("",)
+        return self.pos() + QPointF(WIDTH, _port_level(port or ports[0], ports))
 
     def plus_at(self) -> QPointF | None:
         """The button that adds the next step, on a selected card that nothing reads yet."""
@@ -86,8 +87,8 @@ class Card(QGraphicsRectItem):
         self._paint_ports(painter, legible)
         if self.face.bypassed:
             painter.setOpacity(painter.opacity() / 2)
-        paint_step_icon(painter, self.face.type, QRectF(10, 9, 28, 28))
-        paint_status(painter, "bypassed" if self.face.bypassed else self.face.status, QRectF(WIDTH - 23, 9, 14, 14))
+        paint_step_icon(painter, self.face.type, QRectF(9, 9, 28, 28))
+        paint_status(painter, "bypassed" if self.face.bypassed else self.face.status, QRectF(WIDTH - 21, 8, 14, 14))
         if legible:
             self._paint_words(painter)
 
@@ -107,13 +108,24 @@ class Card(QGraphicsRectItem):
 
     def _paint_words(self, painter: QPainter) -> None:
         face, colors = self.face, theme.colors()
-        _write(painter, face.name, QRectF(45, 6, WIDTH - 69, 18), theme.font(14, bold=True), colors.text)
-        _write(painter, face.title, QRectF(45, 23, WIDTH - 49, 15), theme.font(11), colors.muted)
-        urgent = face.status in ("problem", "working") and face.remark
-        ink = colors.bad if face.status == "problem" else colors.text
+        self._paint_heading(painter)
+        urgent = face.status in ("problem", "unfinished", "working") and face.remark
+        ink = {"problem": colors.bad, "unfinished": colors.muted}.get(face.status, colors.text)
         font = theme.font(12)
         for line, text in enumerate(_two_lines(face.remark if urgent else face.caption, font, WIDTH - 17)):
             _write(painter, text, QRectF(10, 43 + 15 * line, WIDTH - 16, 16), font, ink)
+
+    def _paint_heading(self, painter: QPainter) -> None:
+        """The name over the title. A step that is still called by its title says so once."""
+        face, colors, font = self.face, theme.colors(), theme.font(13, bold=True)
+        upper, lower = QRectF(44, 7, WIDTH - 68, 17), QRectF(44, 22, WIDTH - 48, 16)
+        if unnumbered(face.name) != face.title:
+            _write(painter, face.name, upper, font, colors.text)
+            _write(painter, face.title, lower, theme.font(11), colors.muted)
+            return
+        first, second = _two_lines(face.name, font, upper.width())
+        _write(painter, first, upper.translated(0, 0 if second else 7), font, colors.text)
+        _write(painter, second, lower, font, colors.text)
 
     def _paint_ports(self, painter: QPainter, legible: bool) -> None:
         face, colors, font = self.face, theme.colors(), theme.font(11)
@@ -129,15 +141,16 @@ class Card(QGraphicsRectItem):
             if plus := viewed and self.plus_at():
                 _paint_plus(painter, at, plus - self.pos())
             _paint_port(painter, at, colors.accent if viewed else colors.faint, filled=viewed or port in face.wired)
-            if legible and len(face.ports) > 1:
+            if legible and port in labelled(face.ports):
                 box = QRectF(WIDTH - half + 2, at.y() - 8, half - 13, 16)
                 _write(painter, port_title(port), box, font, colors.accent if viewed else colors.muted, right=True)
             if legible and rows is not None:
                 _paint_count(painter, at, rows, viewed)
 
 
-def _port_level(place: int, count: int) -> float:
-    return HEIGHT / 2 if count <= 1 else HEIGHT - 6 + PORT_LINE * (place + 0.5)
+def _port_level(port: str, ports: tuple[str, ...]) -> float:
+    lines = labelled(ports)
+    return HEIGHT - 5 + PORT_LINE * (lines.index(port) + 0.5) if port in lines else HEIGHT / 2
 
 
 def _paint_port(painter: QPainter, at: QPointF, color: QColor, filled: bool) -> None:

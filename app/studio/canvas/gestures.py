@@ -256,7 +256,9 @@ class Place(Gesture):
     def __init__(self, canvas: Canvas, start: QPointF, step_type: str) -> None:
         super().__init__(canvas, start)
         outside = shape(Plan({step_type: Node(step_type)}), step_type)
-        self._ghost = Card(Face(step_type, step_type, outside.title, summary(step_type), outside.inputs, outside.ports))
+        self._ghost = Card(
+            Face(outside.title, step_type, outside.title, summary(step_type), outside.inputs, outside.ports)
+        )
         self._ghost.setOpacity(0.7)
         self.scene.addItem(self._ghost)
 

@@ -17,6 +17,7 @@ from plans.shape import shape, with_port
 Input = tuple[str, int]  # a step and an input's place, which is also how a wire is known
 
 _PORT_REACH = 12
+_BEYOND = 76  # a card's row count and its button for the next step
 
 
 class Hit(NamedTuple):
@@ -100,7 +101,7 @@ class Scene(QGraphicsScene):
         """Of these steps, or of everything."""
         whole = QRectF()
         for name in self.cards if steps is None else steps:
-            whole |= self.cards[name].box().adjusted(-20, 0, 72, 0)
+            whole |= self.cards[name].box().adjusted(-28, 0, _BEYOND, 0)
         for note in self.notes if steps is None else ():
             whole |= note.box()
         return whole
@@ -158,8 +159,10 @@ class Scene(QGraphicsScene):
         for name in self.cards.keys() & self.document.plan.nodes.keys():
             card, state = self.cards[name], self.session.state(name)
             warnings = state.report.warnings if state.report and state.status == "ready" else []
+            # A step that was just added has done nothing wrong.
+            unfinished = state.status == "problem" and not self.document.plan.nodes[name].settings
             card.show_as(
-                status="warning" if warnings else state.status,
+                status="warning" if warnings else "unfinished" if unfinished else state.status,
                 remark="\n".join(warnings) or (state.doing if state.status == "working" else state.problem),
                 share=state.share,
                 rows=tuple(state.rows.get(port) for port in card.face.ports),

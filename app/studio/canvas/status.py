@@ -12,6 +12,7 @@ WORDS = {
     "ready": "Ready",
     "warning": "Ready, with a warning",
     "problem": "Needs attention",
+    "unfinished": "To be set up",
     "blocked": "Waiting for an earlier step",
     "untrusted": "Waiting for your trust",
     "stopped": "Stopped",
@@ -23,6 +24,7 @@ def paint_status(painter: QPainter, status: str, box: QRectF) -> None:
     colors = theme.colors()
     ink = {
         "working": colors.accent,
+        "unfinished": colors.accent,
         "ready": colors.good,
         "warning": colors.warning,
         "untrusted": colors.warning,

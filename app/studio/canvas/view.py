@@ -24,8 +24,9 @@ from app.studio.palette import StepPicker
 from app.studio.session import Session
 from app.studio.widgets import tip
 from plans import edits, layout
-from plans.model import Node, Note, Wire
+from plans.model import Note, Wire
 from plans.shape import shape
+from transforms.catalog import step_class
 
 _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -70,8 +71,7 @@ class Canvas(ZoomingView):
 
     def add_step(self, step_type: str, at: QPointF, source: Wire | None = None, wire: Input | None = None) -> None:
         """Around a point: reading from `source`, on `wire`, or by itself."""
-        name = edits.free_name(self.document.plan.nodes, step_type)
-        plan = self.document.plan.with_node(name, Node(step_type))
+        plan, name = edits.with_step(self.document.plan, step_type)
         plan = edits.move(plan, {name: layout.free_place(plan, gestures.corner_around(at))})
         if wire:
             plan = gestures.spliced(plan, name, wire)
@@ -81,8 +81,7 @@ class Canvas(ZoomingView):
 
     def add_next(self, step_type: str) -> None:
         """After the selected step, or on the selected wire."""
-        plan, current = self.document.plan, self.document.current
-        needs_input = bool(shape(plan.with_node("", Node(step_type)), "").inputs)
+        current, needs_input = self.document.current, bool(step_class(step_type).inputs)
         if self.mirror.picked_wire and needs_input:
             self.add_step(step_type, QPointF(), wire=self.mirror.picked_wire)
         else:

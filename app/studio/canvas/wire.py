@@ -60,7 +60,7 @@ def _detour(start: QPointF, end: QPointF, source: QRectF, target: QRectF) -> QPa
         level = (target.bottom() + source.top()) / 2
     else:
         level = max(source.bottom(), target.bottom()) + _BETWEEN_LINES
-    right, left = start.x() + _GAP + 4, end.x() - 24
+    right, left = start.x() + _GAP + 4, end.x() - 20
     turns = [QPointF(right, start.y()), QPointF(right, level), QPointF(left, level), QPointF(left, end.y())]
     path = QPainterPath(start)
     for before, after in pairwise(QLineF(*ends) for ends in pairwise([start, *turns, end])):

@@ -204,6 +204,13 @@ class Studio:
         self.key("Ctrl+A")
         self.type(text) if text else self.key("Del")
 
+    def choose(self, box, text):
+        """Opens a drop-down list and picks one of its lines."""
+        self.click(box)
+        self.key("Home", *["Down"] * box.findText(text))
+        assert box.view().currentIndex().data() == text
+        self.key("Return")
+
     def menu(self, *path):
         """Picks an entry of the menu bar or, if one is open, of a pop-up menu."""
         holder = QApplication.activePopupWidget() or self.window.menuBar()

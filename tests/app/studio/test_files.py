@@ -122,7 +122,7 @@ def test_work_is_recovered_after_a_crash(studio, desk):
         studio.window.files.offer_recovery()
     with studio.answering("Recover"):
         studio.window.files.offer_recovery()
-    assert list(studio.plan.nodes) == ["rows", "s1", "out", "uid"]
+    assert list(studio.plan.nodes) == ["rows", "s1", "out", "Unique identifier"]
     assert (studio.document.path, studio.document.modified, studio.document.untrusted()) == (plan, True, ["s1"])
     with studio.answering():  # an open window's own draft is not on offer
         studio.until(lambda: len(list(home().glob("drafts/*.json"))) == 1)

@@ -46,7 +46,7 @@ def test_a_plan_without_a_writer_is_offered_one(studio, desk):
     studio.click("Run")
     studio.settle()
     studio.click("Add a Write step")
-    assert studio.wiring() == {"write": ["in"]}
+    assert studio.wiring() == {"Write": ["in"]}
 
 
 def test_run_on_spark_hands_the_run_its_master(studio, desk, monkeypatch):

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QApplication
 from plans import edits, file
 from tests.desk import step, table
 
+UID = "Unique identifier"
+
 
 def overlapping(studio):
     boxes = [card.box() for card in studio.canvas.mirror.cards.values()]
@@ -111,8 +113,8 @@ def test_the_keyboard_alone_walks_moves_adds_and_wires(chain):
     assert chain.plan.positions["s1"] == (x, y + 32)
     chain.key("Ctrl+K")
     chain.type("unique id\n")
-    assert chain.wiring() == {"s1": ["rows"], "uid": ["s1"], "out": ["uid"]}
-    assert "uid (Unique identifier)" in chain.canvas.accessibleDescription()
+    assert chain.wiring() == {"s1": ["rows"], UID: ["s1"], "out": [UID]}
+    assert "Unique identifier" in chain.canvas.accessibleDescription()
 
     def choose_rows(dialog):
         chain.type("rows")
@@ -120,7 +122,7 @@ def test_the_keyboard_alone_walks_moves_adds_and_wires(chain):
 
     with chain.answering(choose_rows):
         chain.key("Ctrl+I")
-    assert chain.wiring()["uid"] == ["rows"]
+    assert chain.wiring()[UID] == ["rows"]
     chain.activate(chain.window)
     chain.key("Return")
     assert chain.window.bench.form.isAncestorOf(QApplication.focusWidget())

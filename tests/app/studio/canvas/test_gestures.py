@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QApplication
 from app.studio.palette import matching
 from tests.desk import step, table
 
+UID = "Unique identifier"
+
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
@@ -22,24 +24,24 @@ def test_cards_show_their_caption_status_ports_and_row_counts(studio, desk):
 
 
 def test_a_step_is_dragged_in_from_the_palette_and_wired(chain):
-    chain.drag(chain.palette("Unique identifier"), chain.empty_space())
-    assert chain.document.current == "uid"
-    assert "uid" not in chain.wiring()
-    chain.drag(chain.output("rows"), chain.input("uid"))
-    assert chain.wiring() == {"s1": ["rows"], "out": ["s1"], "uid": ["rows"]}
+    chain.drag(chain.palette(UID), chain.empty_space())
+    assert chain.document.current == UID
+    assert UID not in chain.wiring()
+    chain.drag(chain.output("rows"), chain.input(UID))
+    assert chain.wiring() == {"s1": ["rows"], "out": ["s1"], UID: ["rows"]}
 
 
 def test_a_wire_can_be_drawn_backwards_from_an_input(chain):
-    chain.drag(chain.palette("Unique identifier"), chain.empty_space())
-    chain.drag(chain.input("uid"), chain.card("s1"))
-    assert chain.wiring()["uid"] == ["s1"]
+    chain.drag(chain.palette(UID), chain.empty_space())
+    chain.drag(chain.input(UID), chain.card("s1"))
+    assert chain.wiring()[UID] == ["s1"]
 
 
 def test_search_adds_after_the_selected_step(chain):
     chain.click(chain.card("s1"))
     chain.fill(chain.window.bench.steps.search, "unique id")
     chain.key("Return")
-    assert chain.wiring() == {"s1": ["rows"], "uid": ["s1"], "out": ["uid"]}
+    assert chain.wiring() == {"s1": ["rows"], UID: ["s1"], "out": [UID]}
     boxes = [card.box() for card in chain.canvas.mirror.cards.values()]
     assert not any(one.intersects(other) for one in boxes for other in boxes if one is not other)
 
@@ -55,21 +57,21 @@ def test_a_double_click_searches_in_place(chain):
     place = chain.canvas.mapToScene(target[1])
     chain.double_click(target)
     chain.type("unique id\n")
-    assert chain.canvas.mirror.cards["uid"].box().contains(place)
+    assert chain.canvas.mirror.cards[UID].box().contains(place)
 
 
 def test_a_wire_dropped_on_empty_space_asks_for_the_next_step(chain):
     chain.drag(chain.output("rows"), chain.empty_space(right=200))
     chain.type("unique id\n")
-    assert chain.wiring() == {"s1": ["rows"], "out": ["s1"], "uid": ["rows"]}
+    assert chain.wiring() == {"s1": ["rows"], "out": ["s1"], UID: ["rows"]}
 
 
 def test_a_step_dropped_on_a_wire_is_inserted(chain):
-    chain.drag(chain.palette("Unique identifier"), chain.wire("s1"))
-    assert chain.wiring() == {"uid": ["rows"], "s1": ["uid"], "out": ["s1"]}
+    chain.drag(chain.palette(UID), chain.wire("s1"))
+    assert chain.wiring() == {UID: ["rows"], "s1": [UID], "out": ["s1"]}
     chain.drag(chain.palette("Manage columns"), chain.empty_space())
-    chain.drag(chain.card("columns"), chain.wire("s1"))
-    assert chain.wiring() == {"uid": ["rows"], "columns": ["uid"], "s1": ["columns"], "out": ["s1"]}
+    chain.drag(chain.card("Manage columns"), chain.wire("s1"))
+    assert chain.wiring() == {UID: ["rows"], "Manage columns": [UID], "s1": ["Manage columns"], "out": ["s1"]}
 
 
 def test_deleting_a_step_reconnects_and_deleting_a_wire_disconnects(chain):
