@@ -1,13 +1,15 @@
 """Replays a whole plan."""
 
-from collections.abc import Callable, Mapping
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from plans.check import check
 from plans.engines.choice import engine_for
 from plans.model import Plan
-from plans.runner import Outcome, Progress, Runner, whole_table_limit
+from plans.runner import Outcome, Progress, Runner, StepError, whole_table_limit
 from plans.staging import commit, staging_folder
 from transforms.context import Report
 from transforms.effects import Effect
@@ -31,7 +33,7 @@ def stage(runner: Runner, spark: str | None = None, watch: Watch = lambda name, 
             limit = f"{whole_table_limit() / 1e9:.1f} GB"
             runner.progress(name, f"cannot be distributed, so it will run on this machine, on up to {limit}", None)
     staged, meter = Staged(), _Meter(runner.progress)
-    with engine_for(runner, spark, meter.advanced) as engine:
+    with engine_for(runner, spark, meter.advanced) as engine, _blaming_a_full_disk(runner.scratch):
         for name, outcome in replace(runner, engine=engine, progress=meter.progress).outcomes():
             staged.reports[name] = outcome.report
             staged.effects += outcome.effects
@@ -53,6 +55,18 @@ def run(
         staged = stage(Runner(plan, folder, "run", scratch, overrides or {}, progress=progress), spark, watch)
         commit(staged.effects)
     return staged.reports
+
+
+@contextmanager
+def _blaming_a_full_disk(scratch: Path) -> Iterator[None]:
+    """Each library words it differently, and none says which disk."""
+    try:
+        yield
+    except StepError as error:
+        if shutil.disk_usage(scratch).free > 1 << 20:
+            raise
+        way_out = f"The disk of {scratch.parent} is full. Free some space, or set ONEFOLD_SCRATCH to another folder."
+        raise StepError(error.step, f"{error.cause.rstrip('.')}. {way_out}") from error
 
 
 @dataclass

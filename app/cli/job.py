@@ -273,7 +273,7 @@ def _save(job: Job, on_failure: str | None, gate: bool | None, bounds: list[str]
         print(f"  {shown(moment)}")
 
 
-def _bound(text: str) -> tuple[str, float]:
+def _bound(text: str) -> tuple[str, Any]:
     from plans.jobs.model import Bounds
 
     names = [name for name in asdict(Bounds()) if name != "on"]

@@ -26,7 +26,7 @@ class Bounds:
     merge_rate: float = 10  # percentage points
     largest_cluster: float = 3  # times as large
     id_churn: float = 10  # percent of known rows whose id changes
-    tiny: int = 100  # tables with fewer rows, both times, are not judged
+    tiny: float = 100  # tables with fewer rows, both times, are not judged
 
 
 @dataclass(frozen=True)

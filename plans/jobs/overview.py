@@ -29,7 +29,8 @@ def overview(job_id: int, run_id: int) -> Overview:
     runs = store.runs(job, most=_MOST_RUNS) if job else []
     run = next((run for run in runs if run.id == run_id), runs[0] if runs else None)
     log, has_report = (_log_tail(run), run.report.exists()) if run else ("", False)
-    return Overview(timers.health(time.time()), jobs, job, runs, job and manage.waiting(job), run, log, has_report)
+    waiting = manage.waiting(job) if job else None
+    return Overview(timers.health(time.time()), jobs, job, runs, waiting, run, log, has_report)
 
 
 def _log_tail(run: Run) -> str:

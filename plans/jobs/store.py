@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -154,7 +154,7 @@ def _job(row: sqlite3.Row) -> Job:
 
 def _runs(where: str, *values: object, most: int = -1) -> list[Run]:
     rows = _ask(f"SELECT *, {_WAITING} AS waiting FROM runs WHERE {where} ORDER BY id DESC LIMIT ?", *values, most)
-    kinds = {**dict.fromkeys(_JSON, json.loads), "told": bool, "waiting": bool}
+    kinds: dict[str, Callable[[Any], Any]] = {**dict.fromkeys(_JSON, json.loads), "told": bool, "waiting": bool}
     return [Run(**dict(row) | {key: kind(row[key]) for key, kind in kinds.items()}) for row in rows]
 
 

@@ -68,6 +68,11 @@ def test_rows_that_reach_no_output_are_accounted_for_too(desk):
     assert (fates(account, "other"), fates(account, "idle")) == ({"Looked up s1": 3}, {"Ended unwritten idle": 3})
 
 
+def test_rows_are_followed_into_totals_and_out_of_lists(desk, any_engine):
+    steps = step("unpivot", columns=["mail", "city"]), step("remove_duplicates"), step("summarize", by="id")
+    assert fates(account_of(desk.plan(PEOPLE, *steps))) == {"Summarized s3": 6}
+
+
 def test_a_plan_with_more_events_than_an_integer_has_bits(desk):
     account = account_of(desk.plan(values(*"x" * 70), *(step("filter", where=f"id <> {n}") for n in range(1, 66))))
     assert fates(account) == {"Written out": 5, **{f"Filtered out s{n}": 1 for n in range(1, 66)}}

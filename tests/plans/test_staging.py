@@ -7,6 +7,7 @@ import sys
 from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 from typing import ClassVar
 
 import pytest
@@ -132,6 +133,11 @@ def test_a_disk_that_fills_up_while_a_run_writes(desk):
     assert "File too large" in done.stderr
     assert "unexpected" not in done.stderr
     assert not list(home().glob("staging/*"))
+
+
+def test_a_full_scratch_disk_is_named(desk, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=0))
+    assert f"The disk of {home() / 'staging'} is full" in desk.error(values("a"), step("code", source="raise OSError"))
 
 
 def test_a_database_that_fails_to_commit_takes_the_files_back(desk, monkeypatch):

@@ -64,9 +64,7 @@ class History(QWidget):
         self._seen: Overview | None = None
         self._trends = row(spacing=12)
         self.runs = _table("Runs", ["Started", "Status", "Took", *_TRENDS, "Note"], numbers=range(2, 6))
-        self.runs.currentItemChanged.connect(
-            lambda item: item and self.chosen.emit(item.data(0, Qt.ItemDataRole.UserRole))
-        )
+        self.runs.currentItemChanged.connect(lambda item: self.chosen.emit(item.data(0, Qt.ItemDataRole.UserRole)))
         self.steps = _table("Steps", ["Step", "Rows in", "Rows out", "Took", ""], numbers=range(1, 4))
         self.log = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, accessibleName="Log")
         self.log.setFont(theme.code_font())

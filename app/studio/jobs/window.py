@@ -63,7 +63,7 @@ class JobsWindow(QDialog):
         self.jobs = styled(QListWidget(accessibleName="Jobs", spacing=1), "sidebar")
         self.jobs.setFixedWidth(230)
         self.jobs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.jobs.currentItemChanged.connect(lambda item: item and self._want(item.data(Qt.ItemDataRole.UserRole), 0))
+        self.jobs.currentItemChanged.connect(lambda item: self._want(item.data(Qt.ItemDataRole.UserRole), 0))
         self.history = History()
         self.history.chosen.connect(self._choose_run)
         self._title, self._about, self._plan = label(role="title"), label(role="muted"), label(role="help")
@@ -186,7 +186,9 @@ class JobsWindow(QDialog):
     def _run_now(self) -> None:
         """Apart from the studio, so that closing it does not stop the run."""
         program, *arguments = *onefold(), "job", "run", self._job.name
-        process = QProcess(program=program, arguments=arguments)
+        process = QProcess()
+        process.setProgram(program)
+        process.setArguments(arguments)
         process.setStandardErrorFile(QProcess.nullDevice())
         if not process.startDetached():
             self._refused(f"The run could not be started: {process.errorString()}")

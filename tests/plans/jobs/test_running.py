@@ -128,6 +128,14 @@ def test_a_retry_mends_a_passing_failure(desk, add):
     assert (run.status, run.attempts, (desk.folder / "told").exists()) == ("ok", 2, False)
 
 
+def test_rows_that_a_database_may_have_taken_are_not_sent_again(desk, add):
+    drop = "import sqlalchemy as s\ndef commit(_): raise s.exc.TimeoutError('dropped')\ns.Connection.commit = commit"
+    table = {"db": step("write", input="rows", url="sqlite:///out.db", table="people", mode="append")}
+    run = run_job(add(desk.plan(values("a"), step("code", source=drop), extra=table), retries=2, retry_wait=0))
+    assert (run.status, run.attempts, (desk.folder / "out.csv").exists()) == ("failed", 1, False)
+    assert "Check whether the rows reached" in run.message
+
+
 def test_the_failure_command_gets_the_details_once_and_as_text(desk, add):
     job = add(desk.plan(values("a"), source="$(touch x); y.csv"), "a & b", retries=1, retry_wait=0, on_failure=TELL)
     (desk.folder / "$(touch x); y.csv").unlink()
