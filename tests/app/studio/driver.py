@@ -301,4 +301,5 @@ class Studio:
     def _keyboard(self):
         if not (window := QApplication.activePopupWidget() or QApplication.activeWindow()):
             self.activate(window := self.front())
+        self._typed_in = window  # PySide drops the handle along with a widget's last Python name
         return window.windowHandle()

@@ -97,6 +97,7 @@ def test_the_example_is_built_on_the_canvas_and_replayed(studio, desk):
     for name in ("Full_Name", "Email", "Post_Code", "Company"):
         view, middle = studio.item(columns, name)
         studio.click((view, QPoint(14, middle.y())))
+    studio.click(studio.item(columns, "Company"))
     studio.key("Alt+Up", "Alt+Up")
     assert list(analyst.sees()[0]) == ["Full_Name", "Company", "Email", "Post_Code"]
 
