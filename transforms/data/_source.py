@@ -22,11 +22,12 @@ def without_unused_columns(table: Table, requests: Sequence[Request]) -> Table:
     """Columns with neither a heading nor a value are only the margin of a sheet, or a separator too many."""
     unnamed = [name for name in table.columns if any(name in request.unnamed for request in requests)]
     filled = table.totals({name: ~is_blank(pl.col(name).cast(pl.String)) for name in unnamed})
-    return table.drop(*(name for name, count in filled.items() if not count))
+    unused = [name for name, count in filled.items() if not count]
+    return table.drop(*unused) if unused else table
 
 
 def with_readings_settled(
-    table: Table, pinned: Mapping[str, Reading], requests: Sequence[Request], context: Context
+    table: Table, sample: pl.DataFrame, pinned: Mapping[str, Reading], requests: Sequence[Request], context: Context
 ) -> Table:
     """Reports what was detected, as the settings that would pin it."""
     headings = {name.casefold(): name for name in table.columns} | {name: name for name in table.columns}
@@ -43,8 +44,8 @@ def with_readings_settled(
     table = table.with_readings(implied | given)
     first, *others = (request.detected for request in requests)
     settings = {key: value for key, value in first.items() if all(other.get(key) == value for other in others)}
-    if table.count():
-        found, notes = settled_readings(table, comma_separated=settings.get("separator") == ",")
+    if sample.height:
+        found, notes = settled_readings(table, sample, comma_separated=settings.get("separator") == ",")
         table = table.with_readings(found)
         context.report.notes += notes
         if found:

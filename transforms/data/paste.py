@@ -8,6 +8,7 @@ from transforms.context import Context
 from transforms.data import _source
 from transforms.data._place import ADVANCED, Separator
 from transforms.formats import csv
+from transforms.formats.evidence import spread_sample
 from transforms.formats.request import Request
 from transforms.settings import Name, Source
 from transforms.step import Step
@@ -56,4 +57,4 @@ class Paste(Step):
         table = _source.without_unused_columns(table, [request])
         if context.mode == "check":
             table = table.map(lambda batch: batch.clear())
-        return _source.with_readings_settled(table, self.readings, [request], context)
+        return _source.with_readings_settled(table, spread_sample(table), self.readings, [request], context)

@@ -1,15 +1,15 @@
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Literal, Self
 
 import polars as pl
 from pydantic import Field, model_validator
 
-from qkb.errors import OnefoldError
 from qkb.readings import Reading
 from transforms.context import Context
 from transforms.data import _source
+from transforms.data._files import Files
 from transforms.data._place import (
     ADVANCED,
     Address,
@@ -21,14 +21,13 @@ from transforms.data._place import (
     short_name,
 )
 from transforms.formats import files
-from transforms.formats.evidence import stored_as_text
+from transforms.formats.evidence import spread_sample, stored_as_text
 from transforms.formats.kinds import format_of
 from transforms.formats.request import Request
-from transforms.formats.totals_row import without_totals_row
-from transforms.formats.values import unified
+from transforms.formats.totals_row import is_totals_row
 from transforms.settings import InputFile, Name, NewColumn, SqlQuery
-from transforms.step import OUT, Step
-from transforms.table import Table
+from transforms.step import OUT, Reach, Step
+from transforms.table import ROW, Table
 
 REJECTED = "rejected"
 _REJECTED_COLUMNS = {"file": pl.String, "line": pl.Int64, "text": pl.String, "reason": pl.String}
@@ -95,6 +94,10 @@ class Read(Step):
         return (OUT, REJECTED) if self.bad_rows == "reject" else (OUT,)
 
     @property
+    def reach(self) -> Reach:
+        return "whole" if self.path and format_of(self.path) == "excel" else "rows"
+
+    @property
     def knows_columns(self) -> bool:
         """A check opens no connection, and any JSON record may bring a new column."""
         return self.path is not None and format_of(self.path) not in ("json", "jsonl")
@@ -114,27 +117,22 @@ class Read(Step):
         return f"Read {f'{part} from ' if part else ''}{short_name(self.path or self.url or '')}"
 
     def run(self, context: Context, tables: Sequence[Table]) -> dict[str, Table]:
-        requests: dict[str, Request] = {}
-        batches = (
-            self._from_files(context, self.path, requests) if self.path else self._from_database(context, requests)
-        )
-        table = context.source(_source.first_rows(batches, context.most_rows))
+        table, requests = self._from_files(context, self.path) if self.path else self._from_database(context)
         asked = list(requests.values())
         for name, request in requests.items():
             _source.report(request, context, f"{name}: " if len(requests) > 1 else "")
         context.report.found |= {"files": list(requests) if self.path else [], "sheets": asked[0].sheets}
         if context.mode != "check":
-            table = self._tidied(_source.without_unused_columns(table, asked), asked[0], context)
-        table = _source.with_readings_settled(table, self.readings, asked, context)
-        return {OUT: table, REJECTED: _rejected(context, requests)} if REJECTED in self.ports else {OUT: table}
-
-    def _tidied(self, table: Table, request: Request, context: Context) -> Table:
+            table = _source.without_unused_columns(table, asked)
+        sample = spread_sample(table)
         found = format_of(self.path) if self.path else None
-        if found in ("csv", "excel"):
-            return table if self.keep_totals or context.most_rows else without_totals_row(table, context)
-        has_dates = found == "parquet" or is_server(self.url)
-        request.readings |= stored_as_text(table, ("number", "date") if has_dates else ("number",))
-        return table
+        if found not in ("csv", "excel"):
+            has_dates = found == "parquet" or is_server(self.url)
+            asked[0].readings |= stored_as_text(sample, ("number", "date") if has_dates else ("number",))
+        elif not (self.keep_totals or context.most_rows) and is_totals_row(sample.tail(1), table, context):
+            table, sample = table.filter(pl.col(ROW) < table.count() - 1), sample.head(-1)
+        table = _source.with_readings_settled(table, sample, self.readings, asked, context)
+        return {OUT: table, REJECTED: _rejected(context, requests)} if REJECTED in self.ports else {OUT: table}
 
     def _request(self, context: Context, doing: str, place: int = 0, places: int = 1) -> Request:
         return Request(
@@ -149,35 +147,18 @@ class Read(Step):
             progress=lambda share: context.progress(doing, None if share is None else (place + share) / places),
         )
 
-    def _from_database(self, context: Context, requests: dict[str, Request]) -> Iterator[pl.DataFrame]:
+    def _from_database(self, context: Context) -> tuple[Table, dict[str, Request]]:
         from transforms.formats import database
 
-        requests[""] = self._request(context, "Reading the database")
+        request = self._request(context, "Reading the database")
         source = database_at(self.url or "", self.password_env, context.folder)
-        return database.read(source, self.table, self.query, context.params, requests[""])
+        batches = database.read(source, self.table, self.query, context.params, request)
+        return context.source(_source.first_rows(batches, context.most_rows)), {"": request}
 
-    def _from_files(self, context: Context, pattern: str, requests: dict[str, Request]) -> Iterator[pl.DataFrame]:
-        paths = files.matching(context.folder, pattern)
-        if not paths:
-            raise OnefoldError(f'No file fits "{pattern}" in {context.folder}.')
-        root = os.path.commonpath([path.parent for path in paths])
+    def _from_files(self, context: Context, pattern: str) -> tuple[Table, dict[str, Request]]:
         column = self.file_column or ("file" if files.is_pattern(pattern) else None)
-
-        def batches() -> Iterator[pl.DataFrame]:
-            for place, path in enumerate(paths):
-                name = path.relative_to(root).as_posix()
-                requests[name] = self._request(context, f"Reading {name}", place, len(paths))
-                for batch in files.read(path, requests[name]):
-                    if column in batch.columns:
-                        raise OnefoldError(
-                            f'{name} has a column "{column}" already. Set "File name column" to another.'
-                        )
-                    yield batch.with_columns(pl.lit(name).alias(column)) if column else batch
-
-        if len(paths) == 1:
-            return batches()
-        aligned = files.with_headings_aligned(_source.first_rows(batches(), context.most_rows), context.warn)
-        return (batch.select(pl.all().exclude(column), column) for batch in unified(aligned, context.scratch))
+        found = Files(context, Files.named(context, pattern), column, partial(self._request, context))
+        return found.table(), found.requests
 
 
 def _rejected(context: Context, requests: Mapping[str, Request]) -> Table:

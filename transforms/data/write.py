@@ -1,4 +1,5 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, Self
 
 import polars as pl
@@ -6,6 +7,7 @@ from pydantic import Field, model_validator
 
 from qkb.errors import OnefoldError
 from transforms.context import Context
+from transforms.data._chunks import batches, chunks
 from transforms.data._place import (
     ADVANCED,
     SEPARATOR_NAMES,
@@ -17,14 +19,11 @@ from transforms.data._place import (
     is_server,
     short_name,
 )
-from transforms.formats import csv, json, parquet, xlsx
-from transforms.formats.csv_rows import Style
-from transforms.formats.kinds import format_to_write, suffix_of
+from transforms.formats import csv_write, json, parquet, xlsx
+from transforms.formats.kinds import format_of, format_to_write, suffix_of
 from transforms.settings import Columns, Name, OutputFile
-from transforms.step import Step, listed
+from transforms.step import Reach, Step, listed
 from transforms.table import HIDDEN, ORIGIN, Table, row_name
-
-_CELLS_PER_BATCH = 2_000_000
 
 
 class Write(Step):
@@ -104,6 +103,10 @@ class Write(Step):
         return self
 
     @property
+    def reach(self) -> Reach:
+        return "whole" if self.path and format_of(self.path) == "excel" else "rows"
+
+    @property
     def needs_trust(self) -> bool:
         return is_server(self.url)
 
@@ -129,22 +132,24 @@ class Write(Step):
         staged = context.stage(context.path(self.path))
         if found == "excel":
             fitted = [xlsx.fitted(_typed(each)) for each in tables]
-            xlsx.write(staged, {name: _batches(each, context) for name, each in zip(sheets, fitted, strict=True)})
+            xlsx.write(staged, {name: batches(each, context) for name, each in zip(sheets, fitted, strict=True)})
         elif found == "parquet":
-            parquet.write(staged, _batches(_typed(table), context))
+            parquet.write(staged, chunks(_typed(table), context, parquet.encoded))
         elif found != "csv":
-            json.write(staged, _batches(_typed(table), context), lines=found == "jsonl")
-        elif guarded := csv.write(staged, _batches(table, context), table.columns, self._style(), self.encoding):
+            json.write(staged, chunks(_typed(table), context, json.encoded), lines=found == "jsonl")
+        else:
+            self._write_text(context, table, staged)
+        return table
+
+    def _write_text(self, context: Context, table: Table, staged: Path) -> None:
+        separator = self.separator or ("\t" if suffix_of(staged) in (".tsv", ".tab") else ",")
+        style = csv_write.Style(separator, "\r\n" if self.line_end == "crlf" else "\n", self.encoding, not self.exact)
+        if guarded := csv_write.write(staged, table.columns, chunks(table, context, style.rows), style):
             context.report.found["guarded"] = guarded
             context.warn(
                 f"{guarded:,} cell{'s' * (guarded > 1)} that a spreadsheet would execute got a leading apostrophe. "
                 'To write them as they are, set "Write formulas exactly" (exact).'
             )
-        return table
-
-    def _style(self) -> Style:
-        separator = self.separator or ("\t" if suffix_of(self.path or "") in (".tsv", ".tab") else ",")
-        return Style(separator, "\r\n" if self.line_end == "crlf" else "\n", guards_formulas=not self.exact)
 
     def _stage_for_database(self, context: Context, table: Table) -> None:
         from transforms.formats.database_write import TYPED, WriteTable
@@ -155,7 +160,7 @@ class Write(Step):
         both = table.with_columns(**{TYPED + name: table.typed(name) for name in table.columns})
         changed = [TYPED + name for name in table.columns if both.schema[TYPED + name] != table.schema[name]]
         staged = context.scratch_file("rows.parquet")
-        parquet.write(staged, _batches(both, context, changed))
+        parquet.write(staged, chunks(both, context, parquet.encoded, changed))
         database = database_at(self.url or "", self.password_env, context.folder)
         context.effects.append(
             WriteTable(database=database, table=self.table, mode=self.mode, keys=keys, staged=staged)
@@ -164,17 +169,6 @@ class Write(Step):
 
 def _typed(table: Table) -> Table:
     return table.with_columns(*(table.typed(name).alias(name) for name in table.columns))
-
-
-def _batches(table: Table, context: Context, also: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
-    """Small enough that turning one into bytes takes little memory. There is at least one."""
-    names, done, total = [*table.columns, *also], 0, max(table.count(), 1)
-    size = _CELLS_PER_BATCH // len(names) + 1
-    for batch in table.batches():
-        for start in range(0, max(batch.height, 1), size):
-            context.progress("Writing", (done + start) / total)
-            yield batch[names].slice(start, size)
-        done += batch.height
 
 
 def _check_keys(table: Table, keys: Sequence[str]) -> None:

@@ -1,8 +1,7 @@
 """CSV, TSV and other separated text."""
 
-import codecs
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -11,10 +10,10 @@ import polars as pl
 
 from qkb.errors import OnefoldError
 from transforms.formats import limits
-from transforms.formats.csv_rows import Dialect, Record, Style, split_lines
+from transforms.formats.csv_rows import Dialect, Record, Tally, split_lines
 from transforms.formats.header import ROWS_SEEN, column_names, filled, take_header
 from transforms.formats.request import Request
-from transforms.formats.text import created, detect_encoding, line_blocks, utf8_blocks
+from transforms.formats.text import detect_encoding, line_blocks, utf8_blocks
 
 NO_SEPARATOR = "none"
 _SEPARATORS = ",;\t|"
@@ -32,8 +31,12 @@ class Layout:
 
 
 def read(path: Path, request: Request) -> Iterator[pl.DataFrame]:
+    return read_blocks(blocks_of(path, request), request)
+
+
+def blocks_of(path: Path, request: Request) -> Iterator[bytes]:
     encoding = request.detected["encoding"] = request.encoding or detect_encoding(path, request.columns_only)
-    return read_blocks(line_blocks(utf8_blocks(path, encoding, request.progress)), request)
+    return line_blocks(utf8_blocks(path, encoding, request.progress))
 
 
 def read_blocks(blocks: Iterator[bytes], request: Request) -> Iterator[pl.DataFrame]:
@@ -44,14 +47,18 @@ def read_blocks(blocks: Iterator[bytes], request: Request) -> Iterator[pl.DataFr
         return
     line, rest = layout.head_lines + 1, b""
     for block in chain([head[layout.head_bytes :]], blocks, [None]):
-        piece = layout.dialect.parse(
-            rest + (block or b""), layout.names, block is None or len(rest) > limits.LONGEST_ROW
-        )
-        for row in piece.bad_rows:
-            request.reject(row._replace(line=line + row.line))
-        request.empty_rows += piece.empty_rows
-        line, rest = line + piece.lines, piece.rest
-        yield piece.frame
+        last = block is None or len(rest) > limits.LONGEST_ROW
+        rows, tally = layout.dialect.parse(rest + (block or b""), layout.names, last)
+        line, rest = report(tally, line, request), tally.rest
+        yield rows
+
+
+def report(tally: Tally, line: int, request: Request) -> int:
+    """For a piece that starts at `line`. Gives the line at which the next one starts."""
+    for row in tally.bad_rows:
+        request.reject(row._replace(line=line + row.line))
+    request.empty_rows += tally.empty_rows
+    return line + tally.lines
 
 
 def layout_of(head: str, request: Request) -> Layout:
@@ -99,17 +106,3 @@ def _sniffed(head: str) -> str:
 
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=present)
     return str(dialect.delimiter) if dialect and dialect.delimiter else max(present, key=sample.count)
-
-
-def write(path: Path, batches: Iterable[pl.DataFrame], names: Sequence[str], style: Style, encoding: str) -> int:
-    """Gives the number of cells that were kept from acting as formulas."""
-    encoder, guarded = codecs.getincrementalencoder(encoding)(), 0
-    with created(path) as file:
-        for data, count in chain([style.header(names)], map(style.rows, batches)):
-            try:
-                file.write(data if encoding == "utf-8" else encoder.encode(data.decode()))
-            except UnicodeEncodeError as error:
-                lost = error.object[error.start : error.end]
-                raise OnefoldError(f'{encoding} has no "{lost}". Set "Encoding" to utf-8.') from error
-            guarded += count
-    return guarded

@@ -1,11 +1,9 @@
-"""One piece of separated text to a frame, and a frame to text. Pure and picklable, so any engine can call them."""
+"""One piece of separated text to a frame. Pure and picklable, so any engine can call it."""
 
 import csv
 import io
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple
 
 import polars as pl
@@ -16,9 +14,6 @@ from transforms.formats.header import filled, without_empty_rows
 from transforms.formats.request import BadRow
 
 UNCLOSED = "a quote opens and never closes"
-DATETIME_LAYOUT = "%Y-%m-%d %H:%M:%S%.f"
-# What a spreadsheet would execute: a formula, or a call or a DDE link after a sign.
-_LIVE = r"(?s)^\s*(?:=|[-+@].*?(?:[A-Za-z_][A-Za-z0-9_.]*\(|\|.*!))"
 
 csv.field_size_limit(limits.LONGEST_CELL)
 
@@ -30,8 +25,9 @@ class Record(NamedTuple):
     fault: str = ""
 
 
-class Piece(NamedTuple):
-    frame: pl.DataFrame
+class Tally(NamedTuple):
+    """What a piece held besides its rows."""
+
     lines: int  # how many were used
     rest: bytes  # a last row that is still inside quotes: it belongs before the next piece
     empty_rows: int
@@ -61,7 +57,7 @@ class Dialect:
                 if wasted > 50 * len(lines):
                     raise OnefoldError("Its quotes do not pair up on most lines. Export it again.") from error
 
-    def parse(self, data: bytes, names: Sequence[str], last: bool = True) -> Piece:
+    def parse(self, data: bytes, names: Sequence[str], last: bool) -> tuple[pl.DataFrame, Tally]:
         """`data` is UTF-8, starts where a row starts and ends where a line ends.
 
         polars is fast but guesses at what breaks the standard, so it only gets what is known to keep it.
@@ -88,20 +84,34 @@ class Dialect:
             frame = pl.concat([frame, pl.DataFrame(rows, schema=schema, orient="row")])
             lines += len(others)
         if size < len(data) or b'"' in data:
-            frame = frame.select(pl.all().replace("", None))
+            frame = frame.with_columns(column.replace("", None) for column in frame if (column == "").any())
         kept = without_empty_rows(frame)
-        return Piece(kept, lines, rest, frame.height - kept.height, bad_rows)
+        return kept, Tally(lines, rest, frame.height - kept.height, bad_rows)
 
     def _standard_prefix(self, data: bytes) -> int:
         """How many bytes from the start are whole rows as RFC 4180 has them."""
         if self.padded or not self.separator.isascii():
             return 0
-        if b'"' not in data:
-            return 0 if b"\r" in data and re.search(rb"\r(?!\n)", data) else len(data)
-        separator = rf"\x{ord(self.separator):02x}"
-        cell = rf'(?:"(?:[^"\r]|""|\r\n)*"|[^"\r\n{separator}]*)'
-        rows = rf"\A(?:{cell}(?:{separator}{cell})*\r?\n)*"
-        return len(data) - int(pl.Series([data]).cast(pl.String).str.replace(rows, "").str.len_bytes().item())
+        if b'"' not in data and b"\r" not in data:
+            return len(data)
+        import numpy as np
+
+        text = np.frombuffer(data, np.uint8)
+        quotes, returns = (
+            np.flatnonzero(text == ord(mark)) if mark in data else np.arange(0) for mark in (b'"', b"\r")
+        )
+        opening, closing = quotes[::2], quotes[1::2]
+        is_edge = np.isin(np.arange(256), list(f'"\r\n{self.separator}'.encode()))
+        faults = [
+            opening[~is_edge[text[opening - 1]]],
+            closing[~is_edge[text[closing + 1]]],
+            opening[len(closing) :],
+            returns[text.take(returns + 1, mode="clip") != ord("\n")],
+        ]
+        end = data.rfind(b"\n", 0, min((places[0] for places in faults if len(places)), default=len(data))) + 1
+        while (before := quotes.searchsorted(end)) % 2:  # that line ends inside a cell
+            end = data.rfind(b"\n", 0, quotes[before - 1]) + 1
+        return end
 
     def _parse_standard(self, data: bytes, schema: dict[str, type[pl.String]]) -> pl.DataFrame | None:
         """None if a row is past the header's width or a cell's limit: the slower parser then names its line."""
@@ -130,47 +140,3 @@ def _fault(message: str) -> str:
     if "limit" in message:
         return f"a cell has over {limits.LONGEST_CELL:,} characters, which is the limit, or {UNCLOSED}"
     return UNCLOSED if "end of data" in message else "a quote is not closed, or text follows the closing quote"
-
-
-@dataclass(frozen=True)
-class Style:
-    """How separated text is written."""
-
-    separator: str = ","
-    line_end: str = "\n"
-    guards_formulas: bool = True
-
-    def header(self, names: Sequence[str]) -> tuple[bytes, int]:
-        return self.rows(pl.DataFrame([list(names)], orient="row"))
-
-    def rows(self, frame: pl.DataFrame) -> tuple[bytes, int]:
-        """The rows as UTF-8, and how many cells got an apostrophe so that a spreadsheet shows them as text."""
-        data, text = self._written(frame), pl.col(pl.String)
-        if b'""' in data:  # polars tells empty text from null; Onefold does not
-            frame = frame.with_columns(text.replace("", None))
-            data = self._written(frame)
-        if not self.guards_formulas or not any(sign in data for sign in (b"=", b"(", b"|")):
-            return data, 0
-        live = text.str.contains(_LIVE)
-        count = sum(chain.from_iterable(frame.select(live.sum()).rows()))
-        if count:
-            data = self._written(frame.with_columns(pl.when(live).then("'" + text).otherwise(text).name.keep()))
-        return data, count
-
-    def _written(self, frame: pl.DataFrame) -> bytes:
-        buffer = io.BytesIO()
-        frame.write_csv(
-            buffer,
-            include_header=False,
-            separator=self.separator,
-            line_terminator=self.line_end,
-            datetime_format=None if any(map(_is_zoned, frame.dtypes)) else DATETIME_LAYOUT,
-            time_format="%H:%M:%S%.f",
-            float_scientific=False,
-            null_value='""' if frame.width == 1 else "",  # else the row would be an empty line, which readers skip
-        )
-        return buffer.getvalue()
-
-
-def _is_zoned(dtype: pl.DataType) -> bool:
-    return isinstance(dtype, pl.Datetime) and dtype.time_zone is not None

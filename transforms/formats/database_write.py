@@ -32,6 +32,10 @@ class WriteTable(Effect):
     keys: list[str]
     staged: Path  # Parquet
 
+    @property
+    def place(self) -> str:
+        return f"the table {self.table} in {self.database.file or self.database.address}"
+
     @contextmanager
     def prepared(self) -> Iterator[Commit]:
         with ExitStack() as stack:

@@ -11,14 +11,24 @@ from qkb.readings import Reading, Settled, holds_value, likely_kind, settle
 from transforms.table import ROW, Table
 
 _SAMPLED = 1000
+_GOLDEN = 0.618033988749895
 _MARKED_NUMBER = r"^[^\p{L}.,]*\d[.,]\d[^\p{L}]*$"
 _ORDERLESS_DATE = r"^\s*\d\d?[-/. ]\d\d?[-/. ]\d\d(?:\d\d)?(?:$|[ T])"
 
 
-def settled_readings(table: Table, comma_separated: bool) -> tuple[dict[str, Reading], list[str]]:
+def spread_sample(table: Table) -> pl.DataFrame:
+    """Of rows that have just been read: some from all over, and the last."""
+    count = table.count()
+    # Uneven steps, since a column may be filled in every other row.
+    places = {*(int(count * (step * _GOLDEN % 1)) for step in range(_SAMPLED)), *range(_SAMPLED // 2), count - 1}
+    return table.filter(pl.col(ROW).is_in(places)).collect()[table.columns]
+
+
+def settled_readings(table: Table, sample: pl.DataFrame, comma_separated: bool) -> tuple[dict[str, Reading], list[str]]:
     """Readings for the columns that need one and have none, and notes on those that rest on other evidence."""
-    open_columns = [name for name in table.columns if table.schema[name] == pl.String and not _is_pinned(table, name)]
-    sample = table.select(ROW, *map(pl.selectors.by_name, open_columns)).sample(_SAMPLED).drop(ROW)
+    sample = sample[
+        [column.name for column in sample if column.dtype == pl.String and not _is_pinned(table, column.name)]
+    ]
     doubtful = sample.select(pl.all().str.contains(f"{_MARKED_NUMBER}|{_ORDERLESS_DATE}").any())
     found = {name: _settle(table, sample[name]) for name in sample.columns if doubtful[name].item()}
     found = {name: reading for name, reading in found.items() if reading.kind != "text" and not reading.unreadable}
@@ -41,9 +51,9 @@ def settled_readings(table: Table, comma_separated: bool) -> tuple[dict[str, Rea
     return readings, notes
 
 
-def stored_as_text(table: Table, kinds: Collection[str]) -> dict[str, Reading]:
+def stored_as_text(sample: pl.DataFrame, kinds: Collection[str]) -> dict[str, Reading]:
     """Where a source has types, digits that it holds as text are meant as text."""
-    sample = table.head(_SAMPLED).select(table.columns).select(pl.col(pl.String))
+    sample = sample.select(pl.col(pl.String))
     return {column.name: Reading(kind="text") for column in sample if likely_kind(column) in kinds}
 
 

@@ -2,13 +2,14 @@
 
 import glob
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
 
 from qkb.errors import OnefoldError, did_you_mean
-from transforms.context import locate
-from transforms.formats import csv, json, parquet
+from transforms.context import Piece, locate
+from transforms.formats import csv, csv_ranges, json, parquet
 from transforms.formats.kinds import format_of, is_packed
 from transforms.formats.request import Request
 
@@ -27,14 +28,29 @@ def matching(folder: Path, setting: str) -> list[Path]:
 
 
 def read(path: Path, request: Request) -> Iterator[pl.DataFrame]:
-    """At least one batch. Errors name the file."""
+    """At least one batch."""
+    with _opened(path):
+        yield from _batches(path, request)
+
+
+def pieces(path: Path, request: Request, survey: csv_ranges.Survey) -> tuple[pl.DataFrame, list[Piece]] | None:
+    """For other processes to read: a frame that has the columns, and the pieces. None where it cannot be cut."""
+    with _opened(path):
+        if format_of(path) == "csv":
+            return csv_ranges.pieces(path, request, survey)
+        return parquet.pieces(path, request) if format_of(path) == "parquet" and not is_packed(path) else None
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[None]:
+    """Errors name the file."""
     if path.is_dir():
         raise OnefoldError(f'{path} is a folder. To read the files in it, use a pattern such as "{path.name}/*.csv".')
     if not path.exists():
         near = did_you_mean(path.name, (other.name for other in path.parent.glob(f"*{glob.escape(path.suffix)}")), 0)
         raise OnefoldError(f"There is no file {path}. {near if near.startswith('Did') else ''}".strip())
     try:
-        yield from _batches(path, request)
+        yield
     except OnefoldError as error:
         raise OnefoldError(f"{path.name}: {error}") from error
 

@@ -1,5 +1,6 @@
 """JSON and JSON Lines. Nested objects become columns such as `address.city`; lists stay as JSON text."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -16,7 +17,7 @@ from transforms.formats.request import BadRow, Request
 from transforms.formats.text import created, detect_encoding, line_blocks, utf8_blocks
 from transforms.formats.values import as_text, series_of, unified
 
-_BATCH = 50_000
+_CELLS_PER_BATCH = 500_000
 _TOO_DEEP = f"it is nested over {limits.DEEPEST_JSON} levels deep, which is the limit"
 
 
@@ -112,7 +113,8 @@ def _check_depth(value: dict[str, Any] | list[Any], depth: int) -> None:
 
 
 def _frames(records: Iterator[dict[str, Any]]) -> Iterator[pl.DataFrame]:
-    while batch := list(islice(records, _BATCH)):
+    for first in records:
+        batch = [first, *islice(records, min(_CELLS_PER_BATCH // (len(first) + 1), 20_000))]
         names = dict.fromkeys(name for keys in dict.fromkeys(map(tuple, batch)) for name in keys)
         limits.check_columns(len(names))
         try:
@@ -121,15 +123,21 @@ def _frames(records: Iterator[dict[str, Any]]) -> Iterator[pl.DataFrame]:
             raise OnefoldError("It holds half of a \\u escape pair, which is no character. Export it again.") from error
 
 
-def write(path: Path, batches: Iterable[pl.DataFrame], lines: bool) -> None:
+def encoded(batch: pl.DataFrame) -> tuple[bytes, int]:
+    """The batch as JSON Lines, and how many."""
+    moments = [as_text(column).str.replace(" ", "T") for column in batch if column.dtype == pl.Datetime]
+    batch.with_columns(moments).write_ndjson(lines := io.BytesIO())
+    return lines.getvalue(), batch.height
+
+
+def write(path: Path, chunks: Iterable[tuple[bytes, int]], lines: bool) -> None:
+    """From what `encoded` made."""
     with created(path) as file:
         opening = b"[\n"
-        for batch in batches:
-            moments = [as_text(column).str.replace(" ", "T") for column in batch if column.dtype == pl.Datetime]
-            data = batch.with_columns(moments).write_ndjson().encode()
+        for data, rows in chunks:
             if lines:
                 file.write(data)
-            elif data:
+            elif rows:
                 file.write(opening + data[:-1].replace(b"\n", b",\n"))
                 opening = b",\n"
         if not lines:

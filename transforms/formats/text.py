@@ -15,7 +15,7 @@ from qkb.errors import OnefoldError
 from transforms.formats import limits
 from transforms.formats.kinds import is_packed
 
-FIRST_BLOCK, BLOCK = 1 << 18, 16 << 20
+FIRST_BLOCK, BLOCK = 1 << 18, 8 << 20
 
 _WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _NARROW = ["ascii", "utf-8", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "big5hkscs"]
@@ -32,7 +32,8 @@ def raw_blocks(path: Path, progress: Callable[[float], None] = lambda share: Non
             while block := stream.read(BLOCK if stream.tell() else FIRST_BLOCK):
                 limits.check_packing(stream.tell(), file.tell())
                 progress(file.tell() / max(size, 1))
-                yield block
+                # Most blocks then end with a line, which spares copying them.
+                yield block + stream.readline(1 << 16)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise OnefoldError("It is not a whole gzip file. Fetch or pack it again.") from error
 
@@ -87,10 +88,7 @@ def utf8_blocks(path: Path, encoding: str, progress: Callable[[float], None] = l
             yield block
         decoder.decode(b"", final=True)
     except UnicodeError as error:
-        raise OnefoldError(
-            f'It is not {encoding} text at line {_first_undecodable(path, name)}. Set "Encoding" to what the file '
-            "was saved in; if parts of it were saved in different ones, save it again as UTF-8."
-        ) from error
+        raise undecodable(path, name) from error
 
 
 def line_blocks(blocks: Iterable[bytes]) -> Iterator[bytes]:
@@ -111,14 +109,17 @@ def line_blocks(blocks: Iterable[bytes]) -> Iterator[bytes]:
         yield carried if carried.endswith(b"\n") else carried + b"\n"
 
 
-def _first_undecodable(path: Path, encoding: str) -> int:
+def undecodable(path: Path, encoding: str) -> OnefoldError:
     decoder, line = codecs.getincrementaldecoder(encoding)("replace"), 1
     for block in raw_blocks(path):
         good, bad, _ = decoder.decode(block).partition("\ufffd")
         line += good.count("\n")
         if bad:
             break
-    return line
+    return OnefoldError(
+        f'It is not {encoding} text at line {line}. Set "Encoding" to what the file was saved in; '
+        "if parts of it were saved in different ones, save it again as UTF-8."
+    )
 
 
 @contextmanager

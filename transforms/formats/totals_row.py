@@ -13,22 +13,20 @@ _LABEL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totaal|totale|s
 _MARKS: tuple[DecimalMark, ...] = (".", ",")
 
 
-def without_totals_row(table: Table, context: Context) -> Table:
-    """Only a last row that is labelled so, and that holds a column's true sum, is left out: Total is a company too."""
-    place = table.count() - 1
-    if place < 1:
-        return table
-    last = table.filter(pl.col(ROW) == place).collect().select(table.columns)
+def is_totals_row(last: pl.DataFrame, table: Table, context: Context) -> bool:
+    """Only a last row that is labelled so, and that holds a column's true sum: Total is a company too."""
+    if table.count() < 2:
+        return False
     cells = {name: text.strip() for name, text in last.row(0, named=True).items() if isinstance(text, str)}
     labels = [text for text in cells.values() if re.search(r"[^\W\deE]", text)]
     if len(labels) != 1 or not _LABEL.fullmatch(labels[0]):
-        return table
-    rows = table.filter(pl.col(ROW) != place)
+        return False
+    rows = table.filter(pl.col(ROW) < table.count() - 1)
     if any(_adds_up(rows, last, name, mark) for name in cells for mark in _MARKS):
         context.note(f'The last row, "{labels[0]}", holds the totals of the others, and is left out.')
-        return rows
+        return True
     context.warn(f'The last row, "{labels[0]}", looks like totals, but its figures are not the sums. It is kept.')
-    return table
+    return False
 
 
 def _adds_up(rows: Table, last: pl.DataFrame, column: str, mark: DecimalMark) -> bool:
