@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import lru_cache
+from typing import TypeVar
 
 import polars as pl
 
@@ -10,9 +11,10 @@ from qkb.words import Words
 
 PLACEHOLDER = "A placeholder, not a real value"
 _WRAPPING = " \t\r\n\u00a0\u200b\u3000.,;:!?*#_-–—+=~/\\|'\"()[]<>{}"
+Cells = TypeVar("Cells", pl.Series, pl.Expr)
 
 
-def is_placeholder(values: pl.Series, words: Words, kind: str | None = None, real: Collection[str] = ()) -> pl.Series:
+def is_placeholder(values: Cells, words: Words, kind: str | None = None, real: Collection[str] = ()) -> Cells:
     """True for a blank, for bare punctuation and for a listed placeholder, in any letter case.
 
     `kind` adds the list `placeholders_<kind>`. `real` names, in upper case, what is a true value

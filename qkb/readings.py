@@ -16,6 +16,9 @@ Kind = Literal["text", "number", "date"]
 Totals = Callable[[dict[str, pl.Expr]], dict[str, int]]
 
 _NO_VALUE = r"(?i)^\s*(?:|n/?a|n\.a\.|#n/a|null|none|nil|nan|unknown|tbd|[-–—?.]+|0000-00-00)\s*$"
+_PLAIN_NUMBER = r"^(?:-?(?:0|[1-9][0-9]{0,8})\.[0-9]{1,6}|-?[1-9][0-9]{0,14}|0|)$"  # at most 15 digits
+_SURELY_DECIMAL = r"\.(?:[0-9]{1,2}|[0-9]{4,})$"  # in 1.234 the point may mark thousands
+_PLAIN_DATE = "^[12][0-9]{3}-[0-9]{2}-[0-9]{2}$"
 
 
 class Reading(BaseModel):
@@ -35,6 +38,7 @@ class Settled(Reading):
     whole: bool = False  # every number is an integer, or every date is without a time
     unreadable: int = 0
     lossless: bool = False  # the typed values say all that the text did
+    plain: bool = False  # every value is spelt as a program would, so a cast reads it
 
     @property
     def ambiguous(self) -> bool:
@@ -49,7 +53,10 @@ class Settled(Reading):
         if self.ambiguous:
             raise ambiguity(column, self.kind)
         if self.kind == "number":
-            return plain_digits(text, self.decimal or ".").cast(pl.Int64 if self.whole else pl.Float64, strict=False)
+            digits = text if self.plain else plain_digits(text, self.decimal or ".")
+            return digits.cast(pl.Int64 if self.whole else pl.Float64, strict=False)
+        if self.kind == "date" and self.plain:
+            return _plain_dates(text)
         if self.kind == "date":
             return _dates(text, self.date_order).cast(pl.Date if self.whole else pl.Datetime("us"))
         return pl.when(~is_blank(text)).then(text)
@@ -87,8 +94,9 @@ def likely_kind(sample: pl.Series) -> Kind:
 
 def settle(column: str, pinned: Reading, sample: pl.Series, totals: Totals) -> Settled:
     """Completes `pinned`. `totals` counts, over the whole column, the rows for which each test holds."""
-    implied = "number" if pinned.decimal else "date" if pinned.date_order else None
-    kind = pinned.kind or implied or likely_kind(sample)
+    if plain := _settle_plain(pl.col(column), pinned, sample, totals):
+        return plain
+    kind = _pinned_kind(pinned) or likely_kind(sample)
     settler = {"number": _settle_numbers, "date": _settle_dates}.get(kind)
     found = settler(pl.col(column), pinned, totals) if settler else None
     return (found or Settled(kind="text")).model_copy(update={"content": pinned.content})
@@ -101,6 +109,34 @@ def of_type(dtype: pl.DataType) -> Settled:
     if dtype in (pl.Date, pl.Datetime):
         return Settled(kind="date", date_order="year_first", whole=dtype == pl.Date, lossless=True)
     return Settled(kind="text")
+
+
+def _pinned_kind(pinned: Reading) -> Kind | None:
+    return pinned.kind or ("number" if pinned.decimal else "date" if pinned.date_order else None)
+
+
+def _settle_plain(text: pl.Expr, pinned: Reading, sample: pl.Series, totals: Totals) -> Settled | None:
+    """Most columns of numbers and dates were written by a program. One quick pass shows it."""
+    kind, sample = _pinned_kind(pinned), sample.filter(sample != "")
+    plain = Settled(plain=True, lossless=True, whole=True, content=pinned.content)
+    if sample.is_empty():
+        return None
+    if kind in (None, "number") and sample.str.contains(_PLAIN_NUMBER).all():
+        count = totals({"other": ~text.str.contains(_PLAIN_NUMBER), "dots": text.str.contains(".", literal=True)})
+        is_decimal = pinned.decimal == "." or (not pinned.decimal and sample.str.contains(_SURELY_DECIMAL).any())
+        if not count["other"] and (is_decimal or not count["dots"]):
+            return plain.model_copy(
+                update={"kind": "number", "decimal": pinned.decimal or ".", "whole": not count["dots"]}
+            )
+    if kind in (None, "date") and sample.str.contains(_PLAIN_DATE).all():
+        other = (text != "") & (_plain_dates(text).is_null() | ~text.str.contains(_PLAIN_DATE))
+        if not totals({"other": other})["other"]:
+            return plain.model_copy(update={"kind": "date", "date_order": pinned.date_order or "year_first"})
+    return None
+
+
+def _plain_dates(text: pl.Expr) -> pl.Expr:
+    return text.str.to_date("%Y-%m-%d", strict=False)
 
 
 def _settle_numbers(text: pl.Expr, pinned: Reading, totals: Totals) -> Settled | None:

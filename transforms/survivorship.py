@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -9,10 +10,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from qkb.readings import is_blank
-from transforms.table import ORIGIN, ROW
+from transforms.table import HIDDEN, ORIGIN, ROW
 
 Strategy = Literal["first", "master", "most_frequent", "longest", "shortest", "min", "max", "sum", "all"]
+_PLACE = f"{HIDDEN}place"
 Places = NDArray[np.int64]
+Score = Callable[[pl.DataFrame, pl.Expr], pl.Expr]  # from the rival members' cells, and each one's group
 
 
 @dataclass(frozen=True)
@@ -20,17 +23,26 @@ class Members:
     """A batch's rows in order of group, then of preference."""
 
     places: Places  # of the rows in the batch
-    starts: Places  # where each group begins among `places`
-    group: Places  # the group of each of `places`
+    sizes: Places  # of the groups
 
-    @property
+    @cached_property
+    def starts(self) -> Places:
+        """Where each group begins among `places`."""
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def group(self) -> Places:
+        """The group of each of `places`."""
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    @cached_property
     def masters(self) -> Places:
         return self.places[self.starts]
 
-    @property
-    def contested(self) -> NDArray[np.bool_]:
-        """For each of `places`, whether its group has other members."""
-        return (np.diff(self.starts, append=len(self.places)) > 1)[self.group]
+    def among(self, groups: Places) -> "Members":
+        sizes = self.sizes[groups]
+        shifts = np.repeat(self.starts[groups] - (np.cumsum(sizes) - sizes), sizes)
+        return Members(self.places[shifts + np.arange(len(shifts))], sizes)
 
     def best(self, score: NDArray[np.int64]) -> Places:
         """For each group, the most preferred of the rows with its highest score. Scores follow `places`."""
@@ -46,39 +58,47 @@ class Survivorship:
     strategies: Mapping[str, Strategy]  # for every column that users see
     values: Mapping[str, pl.Expr]  # the columns that are ordered or summed, through their readings
     together: Sequence[Sequence[str]]
-    is_placeholder: Callable[[pl.Series], pl.Series]
+    is_placeholder: Callable[[str], pl.Expr]  # for a column of text; true for blanks too
 
     def members(self, batch: pl.DataFrame) -> Members:
         alone = pl.any_horizontal(_blank(batch, column) for column in self.by)  # a blank groups with nothing
-        first_row = pl.when(alone).then(ROW).otherwise(pl.col(ROW).min().over(self.by))
-        keys = [first_row, *(key for key, _ in self.preferences), pl.col(ROW)]
-        ordered = batch.select(key.alias(str(place)) for place, key in enumerate(keys)).with_row_index()
+        leader = pl.when(alone).then(_PLACE).otherwise(pl.col(_PLACE).min().over(self.by))
+        leaders = batch.with_row_index(_PLACE).select(leader).to_series()
+        counts = np.bincount(leaders.to_numpy(), minlength=batch.height)
+        # Most groups have one member, and need no ranking.
+        contested = pl.Series(counts[leaders.to_numpy()] > 1)
+        keys = [pl.lit(leaders.filter(contested)), *(key for key, _ in self.preferences), pl.col(ROW)]
+        ranked = batch.filter(contested).select(key.alias(str(number)) for number, key in enumerate(keys))
         descending = [False, *(down for _, down in self.preferences), False]
-        ordered = ordered.sort(ordered.columns[1:], descending=descending, nulls_last=True)
-        begins = np.diff(ordered["0"].to_numpy(), prepend=-1) != 0
-        return Members(ordered["index"].to_numpy().astype(np.int64), np.flatnonzero(begins), np.cumsum(begins) - 1)
+        order = ranked.select(pl.arg_sort_by(ranked.columns, descending=descending, nulls_last=True)).to_series()
+        sizes = counts[counts > 0]
+        places = np.repeat(np.flatnonzero(counts), sizes)
+        places[np.repeat(sizes > 1, sizes)] = contested.arg_true().gather(order).to_numpy()
+        return Members(places, sizes)
 
     def picks(self, batch: pl.DataFrame, members: Members) -> dict[str, Places]:
         """For each field that one member gives, that member's place in the batch, group by group."""
-        contested = members.contested
-        rivals = batch[members.places[contested]]
-        group = pl.lit(pl.Series(members.group[contested]))
+        contested = np.flatnonzero(members.sizes > 1)
 
-        def best(score: pl.Expr) -> Places:
-            scores = np.zeros(len(members.places), np.int64)
-            scores[contested] = rivals.select(score.fill_null(0)).to_series().to_numpy()
-            return members.best(scores)
+        def best(groups: Places, columns: Sequence[str], score: Score) -> Places:
+            chosen, rivals = members.masters.copy(), members.among(groups)
+            rows = batch.select(columns)[rivals.places]
+            scores = rows.select(score(rows, pl.lit(pl.Series(rivals.group))).fill_null(0)).to_series()
+            chosen[groups] = rivals.best(scores.to_numpy())
+            return chosen
 
         picks: dict[str, Places] = {}
         for columns in self.together:
-            # The most preferred member that has the block's first field, else any of its fields.
-            worth = [self._worth(rivals, column) for column in columns]
-            picks |= dict.fromkeys(columns, best((worth[0] == 2) * 3 + pl.max_horizontal(worth)))
+            picks |= dict.fromkeys(columns, best(contested, columns, self._block_score))
+        # Where the master has a value, the others need not be looked at.
+        masters = batch.select(self.strategies.keys())[members.masters[contested]]
+        lacking = masters.select((self._worth(masters, column) < 2).alias(column) for column in masters.columns)
         for column, strategy in self.strategies.items():
             if column in self.by or strategy == "master":
                 picks[column] = members.masters
             elif column not in picks and strategy not in ("sum", "all"):
-                picks[column] = best(self._score(rivals, column, group))
+                groups = contested[lacking[column].to_numpy()] if strategy == "first" else contested
+                picks[column] = best(groups, [column], self._score) if len(groups) else members.masters
         return picks
 
     def golden(self, batch: pl.DataFrame) -> pl.DataFrame:
@@ -106,9 +126,15 @@ class Survivorship:
         filled = (~_blank(rivals, column)).cast(pl.Int64)
         if rivals.schema[column] != pl.String:
             return filled * 2
-        return filled * (2 - pl.lit(self.is_placeholder(rivals[column])).cast(pl.Int64))
+        return pl.when(self.is_placeholder(column)).then(filled).otherwise(2)
 
-    def _score(self, rivals: pl.DataFrame, column: str, group: pl.Expr) -> pl.Expr:
+    def _block_score(self, rivals: pl.DataFrame, group: pl.Expr) -> pl.Expr:
+        """The most preferred member that has the block's first field wins, else one with any of its fields."""
+        worth = [self._worth(rivals, column) for column in rivals.columns]
+        return (worth[0] == 2) * 3 + pl.max_horizontal(worth)
+
+    def _score(self, rivals: pl.DataFrame, group: pl.Expr) -> pl.Expr:
+        [column] = rivals.columns
         strategy, worth = self.strategies[column], self._worth(rivals, column)
         if strategy == "first":
             return worth

@@ -6,12 +6,13 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import polars as pl
 
 from qkb.errors import OnefoldError
 from qkb.readings import Reading, Settled, holds_value, is_blank, of_type, settle
+from transforms.joining import JoinKind
 
 # Columns that start like this are Onefold's own: users never see them, and outputs never hold them.
 HIDDEN = "__onefold_"
@@ -24,7 +25,6 @@ ROWS_PER_SOURCE = 1 << 40
 Work = Callable[[pl.DataFrame], pl.DataFrame]
 Reshape = Callable[[Any], Any]  # light work that suits an eager frame and a lazy one alike
 Result = TypeVar("Result")
-JoinKind = Literal["inner", "left", "full", "semi", "anti", "cross"]
 
 
 def visible(names: Sequence[str]) -> list[str]:
@@ -196,12 +196,6 @@ class Table(ABC):
 
 def in_row_order(frame: pl.DataFrame) -> pl.DataFrame:
     return frame if ROW not in frame.columns or frame[ROW].is_sorted() else frame.sort(ROW, maintain_order=True)
-
-
-def joined(left: pl.DataFrame, right: pl.DataFrame, on: Sequence[str], how: JoinKind) -> pl.DataFrame:
-    if how == "cross":
-        return left.join(right, how=how, maintain_order="left_right")
-    return left.join(right, on=on, how=how, coalesce=True, maintain_order="left")
 
 
 def origin(source: int, row: pl.Expr) -> pl.Expr:

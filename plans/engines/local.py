@@ -12,7 +12,8 @@ import polars as pl
 from plans.engines.parted import PartedTable, parted
 from plans.engines.parts import Gather, Part, Scatter, Shelf, weight
 from transforms.context import Piece, numbered
-from transforms.table import ROW, JoinKind, Result, Table, Work, in_row_order, joined
+from transforms.joining import JoinKind, joined
+from transforms.table import ROW, Result, Table, Work, in_row_order
 
 
 @dataclass

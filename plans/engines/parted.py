@@ -12,7 +12,8 @@ import polars as pl
 from plans.engines import buckets
 from plans.engines.parts import Part, Shelf, Workers
 from transforms.context import Piece
-from transforms.table import ROW, JoinKind, Reshape, Result, Table, Work, in_row_order, joined
+from transforms.joining import JoinKind, joined
+from transforms.table import ROW, Reshape, Result, Table, Work, in_row_order
 
 
 @dataclass(frozen=True)

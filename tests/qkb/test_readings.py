@@ -2,10 +2,12 @@ import datetime as dt
 
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from plans.engines.local import LocalEngine
 from qkb.errors import OnefoldError
-from qkb.readings import Reading
+from qkb.readings import Reading, settle
 from transforms.table import ORIGIN, ROW
 
 
@@ -78,3 +80,19 @@ def test_an_unreadable_value_is_reported_with_its_row():
 def test_only_what_converts_without_loss_gets_a_type(cells, dtype):
     table = one_column(*cells)
     assert table.select(table.typed("v")).schema["v"] == dtype
+
+
+@given(
+    st.lists(st.sampled_from(["", None, "0", "-12", "1.5", "1.234", "007", "2020-02-29", "2021-02-29"]), min_size=1),
+    st.sampled_from([Reading(), Reading(decimal=","), Reading(decimal="."), Reading(date_order="day_first")]),
+)
+def test_a_plain_column_is_read_as_the_long_way_would(cells, pinned):
+    frame = pl.DataFrame({"v": cells}, schema={"v": pl.String})
+
+    def totals(tests):
+        return frame.select(test.sum().alias(name) for name, test in tests.items()).row(0, named=True)
+
+    sample = frame["v"].drop_nulls()
+    quick, long = (settle("v", pinned, seen, totals) for seen in (sample, sample + " "))
+    assert quick.model_copy(update={"plain": False}) == long
+    assert long.ambiguous or frame.select(quick.value("v")).equals(frame.select(long.value("v")))

@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow as pa
 
 from qkb.errors import OnefoldError
-from transforms.table import ORIGIN, ROW, Table
+from transforms.table import HIDDEN, ROW, Table
 
 _WITH_BLANKS = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}  # or ids would turn into floats
 
@@ -46,7 +46,8 @@ class Exchange:
         given = batch.select(self.given.values())
         columns = (_to_polars(frame.iloc[:, place]).alias(name) for place, name in enumerate(names))
         result = pl.DataFrame([self._as_read(column, places, given, batch) for column in columns])
-        return result.with_columns(batch[ORIGIN].gather(places), pl.int_range(pl.len(), dtype=pl.Int64).alias(ROW))
+        hidden = (column.gather(places) for column in batch if column.name.startswith(HIDDEN))
+        return result.with_columns(hidden).with_columns(pl.int_range(pl.len(), dtype=pl.Int64).alias(ROW))
 
     def _as_read(self, new: pl.Series, places: pl.Series, given: pl.DataFrame, batch: pl.DataFrame) -> pl.Series:
         renamed_from = (old.name for old in given if _same_kind(new, old) and new.equals(old.gather(places)))

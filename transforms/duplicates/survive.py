@@ -157,8 +157,8 @@ class Survive(Step):
         values |= {column: table.numbers(column) for column, how in self.fields.items() if how == "sum"}
         contents = {column: reading.content for column, reading in table.readings.items()}
 
-        def placeholders(cells: pl.Series) -> pl.Series:
-            return is_placeholder(cells, words, contents.get(cells.name), real=("NA", "NULL", "NONE"))
+        def placeholders(column: str) -> pl.Expr:
+            return is_placeholder(pl.col(column), words, contents.get(column), real=("NA", "NULL", "NONE"))
 
         preferences = [preference.key(table) for preference in self.prefer]
         strategies = {column: self.fields.get(column, "first") for column in table.columns}
