@@ -25,7 +25,7 @@ _MONTHS = {"JAN": 1, "FEB": 2, "MAR": 3, "APR": 4, "MAY": 5, "MAI": 5, "JUN": 6,
            "OCT": 10, "OKT": 10, "NOV": 11, "DEC": 12, "DEZ": 12}  # fmt: skip
 _SPELT = (kinds.GIVEN, kinds.MIDDLE, kinds.FAMILY, kinds.EMAIL, kinds.PHONE, kinds.IDENTIFIER, kinds.STREET,
           kinds.POSTCODE, kinds.CITY)  # fmt: skip
-_WORDED = (kinds.NAME, kinds.TEXT)
+_WORDED = (kinds.FIRM, kinds.TITLE, kinds.TEXT)
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,10 @@ class Slot:
     @property
     def signature(self) -> str:
         return self.column("signature")
+
+    @property
+    def echo(self) -> str:
+        return self.column("echo")
 
     @property
     def band(self) -> str:
@@ -178,6 +182,11 @@ class Cleaner:
                 )
             elif part == "LATITUDE":
                 parts[column, "IDENTIFIER"] = parts[column, part] + " " + _first(parts, "LONGITUDE", batch.height)
+        for column, part in parts:
+            if part == "FAMILY" and self.readers[column].content == "name":
+                # A name of one word is the given name, if another column says so.
+                family, given = parts[column, part], _first(parts, "GIVEN", batch.height)
+                parts[column, part] = family.set((family == given).fill_null(False), None)
         return parts
 
     def features(self, batch: pl.DataFrame, fields: Sequence[Field]) -> pl.DataFrame:
@@ -224,6 +233,8 @@ def _described(what: tuple[Field, Slot], parts: Parts) -> list[pl.Series]:
         columns[slot.signature] = pl.Series(signatures(text))
     if field.kind in (*_SPELT, *_WORDED):
         columns[slot.text] = text
+    if field.echoes:
+        columns[slot.echo] = joined(*(parts[origin] for origin in field.echoes))
     if field.kind == kinds.NUMBER:
         columns[slot.column("size")] = text.cast(pl.Float32).fill_null(0)
     return [values.alias(name) for name, values in columns.items()]

@@ -17,9 +17,9 @@ from transforms.matching.automatic.settings import Level
 Parts = Mapping[tuple[str, str], pl.Series]
 Origin = tuple[str, str]
 
+_SHORT = 30  # characters
 _MOST_SLOTS = 2
 _MOST_MINOR = 12
-_MOST_IDENTIFIERS = 4
 _OF_A_PERSON = {"name", "given_name", "middle_name", "family_name", "suffix", "title", "gender", "job_title",
                 "birth_date", "birth_day", "birth_month", "birth_year"}  # fmt: skip
 _REACHABLE = {"address", "street", "postcode", "phone", "email", "birth_date", "birth_year", "gender"}
@@ -33,6 +33,7 @@ class Field:
     name: str
     kind: Kind
     slots: tuple[tuple[Origin, ...], ...]
+    echoes: tuple[Origin, ...] = ()  # other fields that it may repeat, as a song's title may its singer
 
     @property
     def origins(self) -> list[Origin]:
@@ -113,7 +114,7 @@ def fields_of(parts: Parts, naming: str | None, level: Level) -> list[Field]:
     if own := having(lambda origin: origin[0] == naming):
         # Another file's column for the same thing is filled only where this one is not.
         others = having(lambda origin: origin[1] == own[0][1] == "FIRM" and not _both(filled[origin], filled[own[0]]))
-        fields.append(Field(own[0][0], kinds.NAME, ((own[0], *others),)))
+        fields.append(Field(own[0][0], kinds.FIRM if own[0][1] == "FIRM" else kinds.TITLE, ((own[0], *others),)))
     for known in _KNOWN:
         origins = having(lambda origin, part=known.part: origin[1] == part)  # type: ignore[misc]
         if origins and (level != "household" or known.kind not in (kinds.GIVEN, kinds.MIDDLE, kinds.SUFFIX)):
@@ -121,8 +122,11 @@ def fields_of(parts: Parts, naming: str | None, level: Level) -> list[Field]:
             fields.append(Field(known.name, known.kind, _slots(origins, filled, known.slots)))
     seen = [filled[origin] for field in fields for origin in field.origins]
     others = list(_other_fields({origin: filled[origin] for origin in filled if origin not in used}, seen))
-    fields += [field for field in others if not field.kind.minor][:_MOST_IDENTIFIERS]
-    fields += [field for field in others if field.kind.minor][:_MOST_MINOR]
+    fields += sorted(others, key=lambda field: field.kind != kinds.IDENTIFIER)[:_MOST_MINOR]
+    if own and fields[0].kind == kinds.TITLE:
+        texts = [field.origins[0] for field in fields if field.kind == kinds.TEXT]
+        short = tuple(origin for origin in texts if (filled[origin].str.len_chars() < _SHORT).mean() > 0.5)
+        fields[0] = replace(fields[0], echoes=short)
     names = [field.name for field in fields]
     return [
         replace(field, name=f"{field.name} ({place + 1})") if field.name in names[:place] else field
@@ -144,9 +148,9 @@ def _kind_of(part: str, values: pl.Series) -> Kind | None:
         return kinds.IDENTIFIER if distinct * 8 > len(values) else kinds.CATEGORY
     if part == "NUMBER":
         return kinds.NUMBER
-    if part == "DATE" or (distinct <= 12 and distinct * 8 < len(values)):
-        return kinds.CATEGORY
-    return kinds.TEXT if part in ("TEXT", "FIRM", "JOB_TITLE") else None
+    if part not in ("TEXT", "FIRM", "JOB_TITLE", "DATE"):
+        return None
+    return kinds.CATEGORY if part == "DATE" or (distinct <= 12 and distinct * 8 < len(values)) else kinds.TEXT
 
 
 def _slots(origins: Sequence[Origin], parts: Parts, most: int) -> tuple[tuple[Origin, ...], ...]:

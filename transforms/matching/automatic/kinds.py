@@ -39,6 +39,14 @@ class Kind:
         """Whether a row without it can still be complete."""
         return self.minor or self.name in ("middle", "suffix")
 
+    @property
+    def names_it(self) -> bool:
+        return self.name == "name"
+
+    @property
+    def worded(self) -> bool:
+        return self.name in ("name", "text")
+
     def __getitem__(self, agreement: str) -> int:
         return self.levels[agreement]
 
@@ -103,6 +111,7 @@ _DATED = (
     Agreement("equal as far as known", 0.01, by_chance=0.0005),
     _different(0.01),
     Agreement("within about a year", 0.005, by_chance=0.03),
+    Agreement("two slips", 0.005, by_chance=0.02),
     Agreement("year differs", 0.005, by_chance=0.002),
     Agreement("day or month differs", 0.01, by_chance=0.001),
     Agreement("one slip", 0.04, spread=25),
@@ -112,7 +121,9 @@ _DATED = (
 BIRTH = Kind("birth", _DATED, frequency=5e-5, repeats=10, lasting=True)
 EMAIL = Kind("email", _typed(0.25, 0.01, 0.03, 1), frequency=1e-7, repeats=100, personal=True)
 PHONE = Kind("phone", _typed(0.25, 0.005, 0.03, 1), frequency=1e-7, repeats=30, personal=True)
-IDENTIFIER = Kind("identifier", _typed(0.2, 0.005, 0.02, 10), frequency=1e-6, repeats=30, firmness=10, personal=True)
+IDENTIFIER = Kind(
+    "identifier", _typed(0.2, 0.005, 0.02, 10), frequency=1e-6, repeats=30, firmness=10, personal=True, minor=True
+)
 URL = Kind("url", (_different(0.15), _equal(0.85)), frequency=1e-6, repeats=30, personal=True)
 STREET = Kind(
     "street",
@@ -145,13 +156,16 @@ def _worded(different: float) -> tuple[Agreement, ...]:
 
 
 # What names the thing that a row describes, unless that is a person.
-NAME = Kind("name", _worded(0.003), frequency=1e-5, repeats=30)
+TITLE = Kind("name", _worded(0.003), frequency=1e-5, repeats=30)
+# A firm's name is its own however many rows bear it.
+FIRM = Kind("name", (*_worded(0.003)[:-1], Agreement(EQUAL, 0.6, by_chance=1e-5)), frequency=1e-5)
 TEXT = Kind("text", _worded(0.3), frequency=0.01, firmness=10, minor=True)
 CATEGORY = Kind("category", (_different(0.4), _equal(0.6)), frequency=0.2, firmness=10, minor=True)
 NUMBER = Kind(
     "number",
     (
-        _different(0.15),
+        Agreement("of another size", 0.03, by_chance=0.05),
+        _different(0.12),
         Agreement("within 30%", 0.15, by_chance=0.2),
         Agreement("within 10%", 0.1, by_chance=0.1),
         Agreement("within 2%", 0.1, by_chance=0.03),

@@ -32,7 +32,7 @@ def learn(context: Context, task: Task, settings: Automatic) -> Matcher:
         context.warn("No column says anything about which rows are the same, so every row is its own cluster.")
         return _Idle(context.table(pl.DataFrame(schema=LINK)))
     context.progress("learning weights", None)
-    pairing = Pairing.of(ready.rows, ready.fields, ready.censuses, task.scope)
+    pairing = Pairing.of(ready, task.scope)
     weights = settings.weights or learned(
         ready.fields, kinships(settings.level, ready.fields), ready.censuses, sampled(ready, pairing, task)
     )

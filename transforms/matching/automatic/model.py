@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from transforms.matching.automatic import kinds
 from transforms.matching.automatic.fields import Field
 from transforms.matching.automatic.frequencies import BANDS, COUNTS, Census
 from transforms.matching.automatic.kinds import DIFFERENT, Kind
 from transforms.matching.automatic.observing import Observations
-from transforms.matching.automatic.relations import LOOK_ALIKE
 from transforms.matching.automatic.settings import FieldWeights, Weights
 
 Bits = NDArray[np.float32]
@@ -19,23 +17,28 @@ Reals = NDArray[np.float64]
 
 # A table is taken for a part of a world this many rows larger, so that a value in 2 rows of 7 is not common.
 UNSEEN_ROWS = 300
-IMPOSSIBLE = -60.0
 
 
 def frequencies(kind: Kind, census: Census, repeats: float) -> Reals:
     """For each band, the share of other entities' rows that have such a value."""
     more = np.maximum(COUNTS - 1, 0.5)
-    return (more**2 / (more + repeats) + UNSEEN_ROWS * kind.frequency) / (census.filled + UNSEEN_ROWS)
+    others = more**2 / (more + repeats) + UNSEEN_ROWS * kind.frequency
+    return np.minimum(others / (census.filled + UNSEEN_ROWS), 1)
 
 
-def evidence(kind: Kind, weights: FieldWeights, census: Census) -> Reals:
+def evidence(kind: Kind, weights: FieldWeights, census: Census, by_rarity: bool = True) -> Reals:
     """The bits that each observation gives to a match, against strangers."""
-    rarity = np.log2(weights.usual / frequencies(kind, census, weights.repeats))[::-1]
+    rarity = np.log2(weights.usual / frequencies(kind, census, weights.repeats))[::-1] * by_rarity
     table = np.zeros((len(kind.levels), BANDS))
     for each in kind.agreements:
         bits = weights.levels.get(each.name, 0)
         repeated = np.sqrt(np.arange(1, BANDS + 1)) if each.name == DIFFERENT and kind.lasting else 1
         table[kind[each.name]] = np.maximum(bits + rarity, min(bits, 0)) if each.spread else bits * repeated
+    if kind.worded:  # no steps, so that of two rivals the more alike wins
+        graded = table[1:-1, 0]
+        ends = np.r_[graded[0], graded, 2 * graded[-1] - graded[-2]]
+        places = (np.arange(len(graded) * BANDS) + 0.5) / BANDS + 0.5
+        table[1:-1] = np.interp(places, np.arange(len(ends)), ends).reshape(-1, BANDS)
     return table.ravel()
 
 
@@ -53,8 +56,10 @@ class Model:
             odds = 2 ** evidence(field.kind, weights.fields[field.name], censuses[field.name])
             shares = np.array([[relation.shares.get(field.name, 0)] for relation in weights.relations.values()])
             table = np.log2(shares * odds + (1 - shares))
-            if field.kind == kinds.NAME and LOOK_ALIKE in weights.relations:
-                table[list(weights.relations).index(LOOK_ALIKE), : 3 * BANDS] = IMPOSSIBLE
+            for place, relation in enumerate(weights.relations.values()):
+                if field.kind.names_it and relation.names:
+                    own = weights.fields[field.name].model_copy(update={"levels": relation.names})
+                    table[place] = evidence(field.kind, own, censuses[field.name], by_rarity=False)
             tables.append(table.astype(np.float32))
         return cls(np.array([relation.weight for relation in weights.relations.values()], np.float32), tables)
 

@@ -6,7 +6,7 @@ Of two observations, the higher says more.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import Any
 
@@ -107,7 +107,7 @@ class Observer:
         kind, (ours, theirs) = field.kind, pairs.codes
         levels = ((ours == theirs) & (ours != 0)) * np.uint8(kind[EQUAL])
         unequal = np.flatnonzero((ours != theirs) & (ours != 0) & (theirs != 0))
-        levels[unequal] = self._unequal(field, pairs[unequal]) if len(unequal) else 0
+        levels[unequal] = self._unequal(field, pairs[unequal]) if len(unequal) and not kind.worded else 0
         band = np.maximum(*pairs.numbers("band"))
         if kind == kinds.SUFFIX:
             levels[(ours == 0) != (theirs == 0)] = kind["only one has it"]
@@ -118,19 +118,22 @@ class Observer:
             levels[(band >= _STAND_IN) & (levels != kind[EQUAL])] = 0
         # Where the value's rarity does not count, the place of the band holds how often clusters showed this level.
         rare = np.array([False, *(each.spread > 0 for each in kind.agreements)])
-        return levels * np.uint16(BANDS) + (BANDS - 1 - band) * rare[levels]
+        seen = levels * np.uint16(BANDS) + (BANDS - 1 - band) * rare[levels]
+        if kind.worded:
+            seen[unequal] = self._texts(field, pairs[unequal])
+        return seen
 
     def _unequal(self, field: Field, pairs: _Pairs) -> Levels:
         kind = field.kind
-        if kind in (kinds.NAME, kinds.TEXT):
-            return self._texts(field, pairs)
         if kind == kinds.GIVEN:
             return self._given_names(pairs)
         return _COMPARISONS.get(kind.name, _all_different)(kind, pairs)
 
-    def _texts(self, field: Field, pairs: _Pairs) -> Levels:
-        likeness = self.vocabularies[field.name].likeness(pairs.rows[pairs.ours.text], pairs.left, pairs.right)
-        return (field.kind[DIFFERENT] + np.searchsorted(LIKENESS, likeness)).astype(np.uint8)
+    def _texts(self, field: Field, pairs: _Pairs) -> NDArray[np.float64]:
+        """In place of the band, where the likeness lies within its level."""
+        texts, echoes = pairs.rows[pairs.ours.text], pairs.rows.get_column(pairs.ours.echo, default=None)
+        likeness = self.vocabularies[field.name].likeness(texts, echoes, pairs.left, pairs.right)
+        return np.interp(likeness, (0, *LIKENESS, 1.001), np.arange(1, field.kind[EQUAL] + 1) * BANDS)
 
     def _given_names(self, pairs: _Pairs) -> Levels:
         kind = kinds.GIVEN
@@ -208,6 +211,10 @@ def _parts(pairs: _Pairs) -> Places:
     return np.flatnonzero((fewer <= 1) & (ours & theirs != 0))
 
 
+def _within(ours: pl.Series, theirs: pl.Series) -> Flags:
+    return compare.flags(ours.str.contains(theirs, literal=True) | theirs.str.contains(ours, literal=True))
+
+
 def _names(kind: Kind, pairs: _Pairs) -> Levels:
     levels, parts = _spellings(kind, pairs), _parts(pairs)
     ours, theirs = pairs[parts].texts
@@ -219,8 +226,7 @@ def _names(kind: Kind, pairs: _Pairs) -> Levels:
 
 def _family_names(kind: Kind, pairs: _Pairs) -> Levels:
     levels, parts = _spellings(kind, pairs), _parts(pairs)
-    ours, theirs = (" " + side + " " for side in pairs[parts].texts)
-    within = parts[compare.flags(ours.str.contains(theirs, literal=True) | theirs.str.contains(ours, literal=True))]
+    within = parts[_within(*(" " + side + " " for side in pairs[parts].texts))]
     levels[within] = np.maximum(levels[within], kind["part of it"])
     return levels
 
@@ -228,7 +234,7 @@ def _family_names(kind: Kind, pairs: _Pairs) -> Levels:
 def _streets(kind: Kind, pairs: _Pairs) -> Levels:
     levels = _spellings(kind, pairs)
     parts = _parts(pairs)
-    levels[parts[compare.is_start(*pairs[parts].texts)]] = kind["close"]
+    levels[parts[_within(*pairs[parts].texts)]] = kind["close"]
     alike = np.flatnonzero(levels == kind["close"])
     ours, theirs = pairs[alike].numbers("house")
     levels[alike[ours != theirs]] = kind["other number"]
@@ -239,27 +245,37 @@ def _streets(kind: Kind, pairs: _Pairs) -> Levels:
 def _dates(kind: Kind, pairs: _Pairs) -> Levels:
     """A part that is not known is 0."""
     ours, theirs = (np.stack([code // 10_000, code // 100 % 100, code % 100]).astype(np.int16) for code in pairs.codes)
-    same = ours == theirs
-    one_part = same.sum(axis=0) == 2
-    a, b = (np.where(same, 0, side).sum(axis=0, dtype=np.int16) for side in (ours, theirs))
-    digits = sum(a // 10**place % 10 != b // 10**place % 10 for place in range(4))
-    turned = (a // 100 == b // 100) & (a % 10 == b // 10 % 10) & (b % 10 == a // 10 % 10)
-    months = abs((ours[0] - theirs[0]).astype(int) * 12 + ours[1] - theirs[1])
+    known = (ours != 0) & (theirs != 0)
+    same, differing = (ours == theirs) & known, (ours != theirs) & known
+    slips = _digit_slips()[ours % 100, theirs % 100]
+    slips[0] += 2 * (ours[0] // 100 != theirs[0] // 100).view(np.uint8) * (abs(ours[0] - theirs[0]) != 1)
+    agreeing, slips = same.sum(axis=0, dtype=np.uint8), (slips * differing).sum(axis=0, dtype=np.uint8)
+    months = abs((ours[0] - theirs[0]).astype(np.int32) * 12 + ours[1] - theirs[1])
     tests = {
-        "equal as far as known": (same | (ours == 0) | (theirs == 0)).all(axis=0),
+        "equal as far as known": (slips == 0) & (agreeing > 0),
+        kinds.MISSING: ~known.all(axis=0) & ((agreeing > 0) | (slips < 2)),
         "day and month swapped": same[0] & (ours[1] == theirs[2]) & (ours[2] == theirs[1]),
-        "one slip": one_part & ((digits == 1) | turned | (abs(a - b) == 1)),
-        "day or month differs": one_part & same[0],
-        "year differs": one_part,
-        "within about a year": months <= 13,
+        "one slip": slips == 1,
+        "day or month differs": (agreeing == 2) & same[0],
+        "year differs": agreeing == 2,
+        "two slips": slips == 2,
+        "within about a year": (months <= 13) & known[0],
     }
     return np.select(list(tests.values()), [kind[name] for name in tests], kind[DIFFERENT]).astype(np.uint8)
+
+
+@cache
+def _digit_slips() -> Levels:
+    """Between any two numbers below 100: one for a digit that is wrong, for two that are turned, or for one off."""
+    a, b = np.indices((100, 100))
+    near = (a // 10 == b // 10) | (a % 10 == b % 10) | (a == b % 10 * 10 + b // 10) | np.isin(abs(a - b), (1, 99))
+    return ((a != b) * (2 - near)).astype(np.uint8)
 
 
 def _sizes(kind: Kind, pairs: _Pairs) -> Levels:
     ours, theirs = pairs.numbers("size")
     gap = abs(ours - theirs) / np.maximum(abs(ours), abs(theirs)).clip(1e-30)
-    return (kind["within 2%"] - np.searchsorted([0.02, 0.1, 0.3], gap)).astype(np.uint8)
+    return (kind["within 2%"] - np.searchsorted([0.02, 0.1, 0.3, 0.95], gap)).astype(np.uint8)
 
 
 _COMPARISONS: dict[str, Callable[[Kind, _Pairs], Levels]] = {

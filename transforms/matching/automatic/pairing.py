@@ -1,17 +1,16 @@
 """The pairs of rows that are compared: those that share a key, and those with like names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import polars as pl
 
-from transforms.matching.automatic import kinds
 from transforms.matching.automatic.cleaning import Slot
 from transforms.matching.automatic.fields import Field
-from transforms.matching.automatic.frequencies import Census
-from transforms.matching.automatic.keys import keys_for, limits_for, order_within_blocks
+from transforms.matching.automatic.keys import keys_for, limits_for, loose_keys, order_within_blocks
+from transforms.matching.automatic.preparing import Prepared
 from transforms.matching.candidates import CHUNK, Candidates, Compare, Places, candidates, unmet
 from transforms.matching.links import CONTENT, SOURCE, Scope
 from transforms.matching.search import neighbours
@@ -27,9 +26,11 @@ class Pairing:
     scope: Scope
 
     @classmethod
-    def of(cls, rows: Table, fields: Sequence[Field], censuses: Mapping[str, Census], scope: Scope) -> "Pairing":
+    def of(cls, prepared: Prepared, scope: Scope) -> "Pairing":
+        rows, fields, censuses, sample = prepared.rows, prepared.fields, prepared.censuses, prepared.sample
         limits = limits_for(rows.count())
-        keyed = candidates(rows, keys_for(fields, censuses, limits), [*order_within_blocks(fields), CONTENT], limits)
+        keys = keys_for(fields, censuses, limits) | loose_keys(fields, sample, rows.count())
+        keyed = candidates(rows, keys, [*order_within_blocks(fields), CONTENT], limits)
         return cls(keyed, _searched(rows, fields), scope)
 
     def compared(self, compare: Compare, one_in: int = 1) -> Table:
@@ -72,10 +73,20 @@ def _in_scope(rows: pl.DataFrame, left: Places, right: Places, compare: Compare,
 
 
 def _searched(rows: Table, fields: Sequence[Field]) -> Table | None:
-    names = [Slot(field.name).text for field in fields if field.kind == kinds.NAME]
-    if not names:
+    """By the name, and by the name with what some rows pack into it."""
+    slot = next((Slot(field.name) for field in fields if field.kind.names_it), None)
+    if slot is None:
         return None
-    by = ["text", *{SOURCE} & set(rows.schema)]
-    texts = rows.select(ROW, CONTENT, *by[1:], text=names[0]).filter(pl.col("text").is_not_null())
-    few = texts.per_group(["text"], lambda batch: batch.filter(pl.col(CONTENT).rank("ordinal").over(by) <= _ALIKE))
+    found = _neighbours(rows, pl.col(slot.text))
+    if slot.echo not in rows.schema:
+        return found
+    more = _neighbours(rows, pl.concat_str(slot.text, slot.echo, ignore_nulls=True))
+    return found.union(more).per_group(["left"], pl.DataFrame.unique)
+
+
+def _neighbours(rows: Table, text: pl.Expr) -> Table:
+    source = [SOURCE] if SOURCE in rows.schema else []
+    texts = rows.select(ROW, CONTENT, *source, text=text.str.replace_all(" ", "", literal=True))
+    first = pl.col(CONTENT).rank("ordinal").over("text", *source) <= _ALIKE
+    few = texts.filter(pl.col("text") != "").per_group(["text"], lambda batch: batch.filter(first))
     return neighbours(few, "text", 20 if rows.count() < 50_000 else 6, ties=CONTENT)

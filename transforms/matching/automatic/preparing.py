@@ -21,6 +21,7 @@ from transforms.matching.links import CONTENT, SOURCE, Task
 from transforms.table import ROW, Table
 
 FIRST, COPIES = "first", "copies"
+SAMPLED_ROWS = 8_000
 _SAMPLE = 2000
 _TEXTS = 30_000  # that a vocabulary is made from
 
@@ -34,6 +35,7 @@ class Prepared:
     fields: Sequence[Field]
     rows: Table  # the features of each first row, and how many `COPIES` there are beside it
     copies: Table  # each other `ROW`, with its `FIRST`
+    sample: pl.DataFrame  # of `rows`
     censuses: Mapping[str, Census]
     observer: Observer
 
@@ -73,8 +75,11 @@ def prepared(task: Task, settings: Automatic, base: KnowledgeBase) -> Prepared:
     features = features.with_columns(content.alias(CONTENT)).per_group([CONTENT], _with_copies)
     first = pl.col(ROW) == pl.col(FIRST)
     rows, censuses = counted(features.filter(first).drop(FIRST), fields)
+    some = rows.filter(pl.col(CONTENT) % max(1, rows.count() // SAMPLED_ROWS) == 0).collect().sort(CONTENT).rechunk()
     observer = Observer(fields, _vocabularies(rows, fields), _nicknames(fields, base))
-    return Prepared(contents, cleaner, fields, rows, features.select(ROW, FIRST).filter(~first), censuses, observer)
+    return Prepared(
+        contents, cleaner, fields, rows, features.select(ROW, FIRST).filter(~first), some, censuses, observer
+    )
 
 
 def recognised(sample: pl.DataFrame, table: Table, settings: Automatic, base: KnowledgeBase) -> dict[str, Content]:
@@ -102,7 +107,7 @@ def _with_copies(batch: pl.DataFrame) -> pl.DataFrame:
 
 
 def _vocabularies(rows: Table, fields: Sequence[Field]) -> dict[str, Vocabulary]:
-    worded = [field.name for field in fields if field.kind in (kinds.NAME, kinds.TEXT)]
+    worded = [field.name for field in fields if field.kind.worded]
     return {name: Vocabulary.of(evenly(rows.select(Slot(name).text), _TEXTS).to_series()) for name in worded}
 
 

@@ -10,7 +10,6 @@ from transforms.matching.automatic.fields import Field
 from transforms.matching.automatic.settings import Level
 
 MATCH = "match"
-LOOK_ALIKE = "look-alike"
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class Kinship:
     others: float = 0.1  # for the kinds not listed
     needs: Sequence[str] = ()  # it is considered if there is a field of one of these kinds
     within: str | None = None  # it is never commoner than this relation
+    alike: float = 0  # at most this share of the different things that have like names are so related
 
 
 _NAMED = {"given": 1, "family": 1, "gender": 1, "middle": 0.3}
@@ -44,10 +44,12 @@ _OF_HOUSEHOLDS = (
     Kinship("namesakes", 0.1, {"family": 1, **_ELSEWHERE}),
 )
 _OF_THINGS = (
-    Kinship("same premises", 0.1, {**_PLACE, "name": 0, "phone": 0.3}, needs=("street", "phone")),
+    Kinship("same premises", 0.1, {**_PLACE, "name": 0, "phone": 0.3}, needs=("street", "phone"), alike=0.05),
     Kinship("branches", 0.1, {"name": 1, "street": 0, "postcode": 0.1, "city": 0.4}, 0.5, ("street", "postcode")),
-    # Rows that have like names and more in common, such as two models of one make, and are still two things.
-    Kinship(LOOK_ALIKE, 0, {"name": 0}, others=0.7),
+    # Such as two models of one make, or two songs on one album.
+    Kinship(
+        "related", 0.1, {"name": 0, "street": 0, "phone": 0.01, "identifier": 0.01}, 0.7, ("text", "number"), alike=0.9
+    ),
 )
 
 
@@ -67,5 +69,5 @@ RIVALS = {
     "neighbours": "neighbours",
     "same premises": "two firms on the same premises",
     "branches": "two branches",
-    LOOK_ALIKE: "two things that are alike",
+    "related": "two related things",
 }

@@ -6,8 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from transforms.matching.automatic import kinds
-from transforms.matching.automatic.frequencies import BANDS
+from transforms.matching.automatic.frequencies import BANDS, band_of
 from transforms.matching.automatic.kinds import DIFFERENT
 from transforms.matching.automatic.model import Bits, Model
 from transforms.matching.automatic.observing import Observer, level_of
@@ -130,17 +129,19 @@ class Resolver:
         ours, theirs, starts = clusters.crossed(left, right)
         seen = self.observer(clusters.rows, ours, theirs)
         best = np.maximum.reduceat(seen, starts, axis=1)
-        sizes = (clusters.sizes[clusters.labels[side]].clip(1, _SPEAKERS) for side in (left, right))
-        larger = np.maximum(*sizes)
+        larger = np.maximum(*(clusters.sizes[clusters.labels[side]] for side in (left, right))).clip(1, _SPEAKERS)
         for place, field in enumerate(self.observer.fields):
-            filled = np.add.reduceat(seen[place] > 0, starts, dtype=np.int32)
-            if field.kind == kinds.NAME:  # by the average, or like names would chain without end
-                mean = np.add.reduceat(level_of(seen[place]), starts, dtype=np.int32) / filled.clip(1)
-                level = np.rint((mean + level_of(best[place])) / 2).astype(np.uint16)
-                best[place] = np.where(level == level_of(best[place]), best[place], level * BANDS)
-            elif field.kind.lasting:
-                times = (filled // larger).clip(1) - 1
-                best[place] += (times * (level_of(best[place]) == field.kind[DIFFERENT])).astype(np.uint16)
+            kind, levels, level = field.kind, level_of(seen[place]), level_of(best[place])
+            filled = np.add.reduceat(levels > 0, starts, dtype=np.int32).clip(1)
+            if kind.names_it:  # nearer the average, or like names would chain without end
+                mean = np.add.reduceat(seen[place], starts, dtype=np.int32) / filled
+                best[place] = mean + (best[place] - mean) * 2 / 3
+                continue
+            # An agreement that one pair of many shows is so many times likelier by chance.
+            agreeing = np.add.reduceat(levels > kind[DIFFERENT], starts, dtype=np.int32).clip(1)
+            best[place] -= np.minimum(best[place] % BANDS, band_of((filled / agreeing) ** 3))
+            if kind.lasting:
+                best[place] += (((filled // larger).clip(1) - 1) * (level == kind[DIFFERENT])).astype(np.uint16)
         return self.model.bits(self.observer.without_echoes(best))
 
 

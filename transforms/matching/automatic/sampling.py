@@ -9,14 +9,13 @@ import polars as pl
 from transforms.matching.automatic.model import Bits
 from transforms.matching.automatic.observing import Observations, Observer
 from transforms.matching.automatic.pairing import Pairing, listed
-from transforms.matching.automatic.preparing import FIRST, Prepared
+from transforms.matching.automatic.preparing import FIRST, SAMPLED_ROWS, Prepared
 from transforms.matching.automatic.resolving import among_rivals, ends
 from transforms.matching.automatic.training import Sample
 from transforms.matching.candidates import Places
 from transforms.matching.links import CONTENT, SOURCE, Scope, Task
 from transforms.table import ROW, Table
 
-_ROWS = 8_000  # the candidates of about this many rows are sampled
 _MOST_CANDIDATES = 60_000
 _RANDOM_PAIRS = 40_000
 _LABEL_WEIGHT = 3  # a decision counts as this many sampled pairs
@@ -24,21 +23,30 @@ _LABEL_WEIGHT = 3  # a decision counts as this many sampled pairs
 
 def sampled(prepared: Prepared, pairing: Pairing, task: Task) -> Sample:
     rows, observe = prepared.rows, partial(_observed, observer=prepared.observer)
-    one_in = max(1, rows.count() // _ROWS)
+    one_in = max(1, rows.count() // SAMPLED_ROWS)
     found = pairing.compared(observe, one_in)
-    thinned = max(1, round(found.count() / _MOST_CANDIDATES))
+    thinned = max(1, found.count() // _MOST_CANDIDATES)
     pairs = found.filter(pl.col("pair") % thinned == 0).collect().sort("pair")
     pairs = pairs.with_columns(scale=pl.lit(float(one_in * thinned)), label=pl.lit(0.0))
     if task.labels is not None:
         pairs = _with_labels(pairs, task.labels, prepared)
     rivalry: Callable[[Bits], Bits] | None = None
-    if task.scope == "one_to_one":
+    if task.scope == "one_to_one" and one_in == thinned == 1:
         ours, theirs = ends(pairs)
         rivalry = partial(among_rivals, ours=ours, theirs=theirs)
-    chance, share = _random_pairs(rows, prepared.observer, task.scope)
+    chance, share = _random_pairs(prepared.sample, prepared.observer, task.scope)
     total = rows.count() * (rows.count() - 1) / 2 * share
     seen = _observations(pairs, prepared.observer)
-    return Sample(seen, pairs["scale"].to_numpy(), pairs["label"].to_numpy(), chance, rows.count(), total, rivalry)
+    return Sample(
+        seen,
+        pairs["scale"].to_numpy(),
+        pairs["label"].to_numpy(),
+        chance,
+        rows.count(),
+        total,
+        task.scope == "one_to_one",
+        rivalry,
+    )
 
 
 def named_pairs(rows: pl.DataFrame, left: Places, right: Places) -> pl.DataFrame:
@@ -73,9 +81,8 @@ def _with_labels(pairs: pl.DataFrame, labels: Table, prepared: Prepared) -> pl.D
     return pl.concat([pairs.join(decided, on="pair", how="anti", maintain_order="left"), decided])
 
 
-def _random_pairs(rows: Table, observer: Observer, scope: Scope) -> tuple[Observations, float]:
+def _random_pairs(some: pl.DataFrame, observer: Observer, scope: Scope) -> tuple[Observations, float]:
     """And the share of all pairs that the scope allows."""
-    some = rows.filter(pl.col(CONTENT) % max(1, rows.count() // _ROWS) == 0).collect().sort(CONTENT).rechunk()
     steps = np.arange(1, min(_RANDOM_PAIRS // max(some.height, 1), some.height // 2) + 1)
     left = np.tile(np.arange(some.height), len(steps))
     right = (left + np.repeat(steps, some.height)) % max(some.height, 1)

@@ -24,6 +24,7 @@ class Relation(Settings):
 
     weight: float = Field(title="Starting weight", description="Before any field is compared, in bits.")
     shares: dict[str, float] = Field(default={}, title="Shares", description="How often each field is in common.")
+    names: dict[str, float] = Field(default={}, title="Names", description="Its own weights for names that are alike.")
 
 
 class Weights(Settings):

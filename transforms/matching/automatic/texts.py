@@ -8,12 +8,15 @@ import polars as pl
 from numpy.typing import NDArray
 
 from transforms.matching.candidates import Places
-from transforms.matching.compare import Scores
+from transforms.matching.compare import Flags, Scores, flags
 
 _BITS = 20
 _MIX = np.uint32(0x9E3779B1)
 _PAIRS = 30_000  # at a time
-_OTHER_NUMBERS = 0.7  # what is left of the likeness of "Model 12" and "Model 14"
+_ECHOED = 0.25
+_CODE = r"\b[A-Z0-9]*[A-Z][0-9][A-Z0-9]*"
+_RARE = 1.1  # below the highest weight: a fragment in up to four texts
+_OTHER_NUMBERS = 0.55  # what is left of the likeness of "Model 12" and "Model 14"
 
 
 def signatures(texts: pl.Series) -> NDArray[np.uint64]:
@@ -34,12 +37,14 @@ def _letters(texts: pl.Series) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
 
 def _fragments(texts: pl.Series) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Each text's place beside each of its distinct words and runs of three letters, whatever the spaces."""
-    letters, starts = _letters(texts.str.replace_all(" ", "", literal=True))
+    if not texts.count():
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    letters, starts = _letters(_glued(texts))
     owners = np.repeat(np.arange(len(texts)), np.diff(starts, append=len(letters) - 1))[:-1]
     wide = letters.astype(np.uint32)
     runs = (wide[:-2] << 16 | wide[1:-1] << 8 | wide[2:]) * _MIX >> np.uint32(32 - _BITS)
     words = texts.str.split(" ").to_frame("word").with_row_index().explode("word").drop_nulls()
-    hashes = (words["word"].hash().to_numpy() >> np.uint64(64 - _BITS)).astype(np.int64)
+    hashes = _hashes(words["word"])
     found = (
         (owners << _BITS | runs)[letters[1:-1] != ord(" ")],
         words["index"].to_numpy().astype(np.int64) << _BITS | hashes,
@@ -58,35 +63,67 @@ class Vocabulary:
     @classmethod
     def of(cls, sample: pl.Series) -> "Vocabulary":
         texts = sample.drop_nulls().unique()
-        counts = np.bincount(_fragments(texts)[1] if len(texts) else np.zeros(0, int), minlength=1 << _BITS)
+        counts = np.bincount(_fragments(texts)[1], minlength=1 << _BITS)
         # A fragment seen once or twice is as likely a slip as a mark.
         return cls(np.log1p((len(texts) + 20) / (counts + 2)).astype(np.float16))
 
-    def likeness(self, texts: pl.Series, left: Places, right: Places) -> Scores:
-        """From 0 to 1. A text that is all part of a longer one is more like it than one that differs as much."""
+    def likeness(self, texts: pl.Series, echoes: pl.Series | None, left: Places, right: Places) -> Scores:
+        """From 0 to 1. A text that is all part of a longer one is more like it than one that differs as much.
+
+        What either row has among its `echoes` counts for little: other fields speak for that.
+        """
         scores = np.zeros(len(left), np.float32)
         for start in range(0, len(left), _PAIRS):
             some = slice(start, start + _PAIRS)
             rows, places = np.unique(np.concatenate([left[some], right[some]]), return_inverse=True)
-            scores[some] = self._likeness(texts[rows], *np.split(places, 2))
+            scores[some] = self._likeness(texts[rows], None if echoes is None else echoes[rows], *np.split(places, 2))
         return scores
 
-    def _likeness(self, texts: pl.Series, left: Places, right: Places) -> Scores:
-        owners, fragments = _fragments(texts)
-        shared, ours, theirs = _overlap(owners, fragments, self.weights[fragments].astype(np.float32), left, right)
+    def _likeness(self, texts: pl.Series, echoes: pl.Series | None, left: Places, right: Places) -> Scores:
+        vectors = _vectors(*_fragments(texts), len(texts), self.weights)
+        ours, theirs = vectors[left], vectors[right]
+        if echoes is not None:
+            marks = _vectors(*_fragments(echoes), len(texts))
+            echoed = marks[left].maximum(marks[right]) * (1 - _ECHOED)
+            ours, theirs = ours - ours * echoed, theirs - theirs * echoed
+        shared, ours, theirs = _overlap(ours, theirs)
         score = 0.7 * shared / np.sqrt(ours * theirs) + 0.3 * shared / np.minimum(ours, theirs)
+
+        score = np.where(self._share_a_code(texts, left, right), (score + 1) / 2, score)
+
         numbers = texts.str.extract_all("[1-9][0-9]*").to_frame("number").with_row_index().explode("number")
         numbers = numbers.drop_nulls().unique().sort("index")
-        hashes = (numbers["number"].hash().to_numpy() >> np.uint64(64 - _BITS)).astype(np.int64)
-        shared, ours, theirs = _overlap(numbers["index"].to_numpy(), hashes, np.ones(len(hashes)), left, right)
-        return np.where(shared < np.minimum(ours, theirs) - 0.5, score * _OTHER_NUMBERS, score)
+        hashes = _hashes(numbers["number"])
+        vectors = _vectors(numbers["index"].to_numpy(), hashes, len(texts))
+        shared, ours, theirs = _overlap(vectors[left], vectors[right])
+        fewer = np.minimum(ours, theirs)
+        return np.where(shared < fewer - 0.5, score * _OTHER_NUMBERS * (1 + shared / fewer / 2), score)
+
+    def _share_a_code(self, texts: pl.Series, left: Places, right: Places) -> Flags:
+        """One has a rare word such as KX200, and the other has it too, however it is spaced."""
+        code = texts.str.extract_all(_CODE).list.eval(pl.element().sort_by(pl.element().str.len_bytes())).list.last()
+        common = self.weights[_hashes(code)] < self.weights.max() - _RARE
+        code, glued = code.set(pl.Series(common) | (code.str.len_bytes() < 5), None), _glued(texts)
+        ours, theirs = (flags(glued[a].str.contains(code[b], literal=True)) for a, b in ((left, right), (right, left)))
+        return ours | theirs
 
 
-def _overlap(owners: Any, features: Any, weights: Any, left: Places, right: Places) -> tuple[Any, Any, Any]:
-    """For each pair, the squared weight that both have, and that each has."""
+def _glued(texts: pl.Series) -> pl.Series:
+    return texts.str.replace_all(" ", "", literal=True)
+
+
+def _hashes(words: pl.Series) -> NDArray[np.int64]:
+    return (words.hash().to_numpy() >> np.uint64(64 - _BITS)).astype(np.int64)
+
+
+def _vectors(owners: Any, fragments: Any, rows: int, weights: Any = None) -> Any:
     from scipy.sparse import csr_array
 
-    rows = max(left.max(), right.max()) + 1
-    vectors = csr_array((weights, (owners, features)), shape=(rows, 1 << _BITS))
-    sizes = np.bincount(owners, weights**2, rows).clip(1e-6)
-    return vectors[left].multiply(vectors[right]).sum(axis=1), sizes[left], sizes[right]
+    values = np.ones(len(owners), np.float32) if weights is None else weights[fragments].astype(np.float32)
+    starts = np.searchsorted(owners, np.arange(rows + 1)).astype(np.int32)
+    return csr_array((values, fragments.astype(np.int32), starts), shape=(rows, 1 << _BITS))
+
+
+def _overlap(ours: Any, theirs: Any) -> tuple[Any, Any, Any]:
+    """For each pair, the squared weight that both have, and that each has."""
+    return (ours * theirs).sum(axis=1), *(side.power(2).sum(axis=1).clip(1e-6) for side in (ours, theirs))
