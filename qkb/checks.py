@@ -26,7 +26,9 @@ def _bound(value: Any) -> Any:
     raise ValueError(f'"{value}" is neither a number nor a date written like 2026-12-31.')
 
 
-Bound = Annotated[int | float | dt.date | dt.datetime | None, BeforeValidator(_bound)]
+Bound = Annotated[
+    int | float | dt.date | dt.datetime | None, BeforeValidator(_bound), Field(json_schema_extra={"editor": "bound"})
+]
 
 
 class Checks(BaseModel):
@@ -35,7 +37,9 @@ class Checks(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, coerce_numbers_to_str=True)
 
     required: bool = Field(default=False, title="Required", description="A blank breaks the rule.")
-    values: list[str] = Field(default=[], title="One of", description="The values that are allowed.")
+    values: list[str] = Field(
+        default=[], title="One of", description="The values that are allowed.", json_schema_extra={"editor": "ticked"}
+    )
     min: Bound = Field(default=None, title="At least", description="The lowest number or the earliest date.")
     max: Bound = Field(default=None, title="At most", description="The highest number or the latest date.")
     min_length: int | None = Field(default=None, ge=0, title="Shortest", description="In characters.")
@@ -45,7 +49,12 @@ class Checks(BaseModel):
     )
     pattern: str | None = Field(default=None, title="Regular expression", description="The whole value must match it.")
     definition: DefinitionName | None = Field(default=None, title="Valid as", description="Such as email or phone.")
-    country: str | None = Field(default=None, title="Country", description="For phones and postcodes that name none.")
+    country: str | None = Field(
+        default=None,
+        title="Country",
+        description="For phones and postcodes that name none.",
+        json_schema_extra={"when": {"definition": ["phone", "postcode", "address", "region"]}},
+    )
 
     @field_validator("pattern")
     @classmethod

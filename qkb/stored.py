@@ -20,7 +20,7 @@ Model = TypeVar("Model", bound=BaseModel)
 def load(path: Path, model: type[Model], kind: str) -> Model:
     """`kind` is what messages call the file."""
     try:
-        text = _text(path)
+        text = text_of(path)
         content = tomllib.loads(text)
     except OSError as error:
         raise OnefoldError(f"Cannot open the {kind} {path}: {error.strerror}.") from error
@@ -48,7 +48,7 @@ def save(path: Path, content: dict[str, Any]) -> None:
     """Keeps the comments of the file that is there."""
     from qkb.toml import updated, write_whole
 
-    old = _text(path) if path.exists() else ""
+    old = text_of(path) if path.exists() else ""
     before, content = tomllib.loads(old), {"onefold": FORMAT, **content}
     # tomlkit takes longer for each line that it adds to a section. So it adds one mark, which the lines replace.
     additions: dict[str, list[str]] = {}
@@ -74,7 +74,7 @@ def first_mistake(error: ValidationError) -> str:
     return f"{place}{': ' if place else ''}{mistake['msg'].removeprefix('Value error, ').rstrip('.')}."
 
 
-def _text(path: Path) -> str:
+def text_of(path: Path) -> str:
     """Windows' own tools write UTF-16 with a mark at its start."""
     wide = path.read_bytes().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return path.read_text(encoding="utf-16" if wide else "utf-8-sig")

@@ -25,9 +25,9 @@ def discover(
     """Create or extend a domain from a column, grouping the spellings of each value."""
     from qkb.domains.file import DomainFile
     from qkb.words import Words
-    from transforms.correction import discovery
+    from transforms.correction import discovery, proposals
     from transforms.headings import find_column
-    from transforms.profiling.wording import several, shown
+    from transforms.profiling.wording import shown
 
     words = Words(Path.cwd())
     file = DomainFile.open_or_new(domain, words)
@@ -35,16 +35,12 @@ def discover(
         name, rows = read(source, table, progress)
         progress(name, "discovering", None)
         found = discovery.discover(rows, find_column(column, rows.columns), file.whole, words)
-    groups = sorted(found.groups, key=lambda group: not group.others)[: None if dry_run else _LISTED]
-    lines = [[shown(each.leading), each.rows, ", ".join(map(shown, each.others))] for each in groups]
-    lines += [[shown(value), count, "(invalid)"] for value, count in found.invalid.items()]
-    if lines:
-        print_table(["Leading value", "Rows", "Other spellings"], lines)
+    if found.height:
+        lines = found.head(found.height if dry_run else _LISTED).select("value", "rows", proposals.IN_WORDS).rows()
+        print_table(["Value", "Rows", "Proposal"], ([shown(value), count, shown(to)] for value, count, to in lines))
     if not dry_run:
-        file.edited(found.taught(file.own)).save()
-    values = several(sum(group.is_new for group in found.groups), "new value")
-    spellings = several(sum(len(group.others) for group in found.groups), "other spelling")
-    print(f"{domain}: {'would add' if dry_run else 'added'} {values} and {spellings}.", file=sys.stderr)
+        file.edited(proposals.accepted(file.own, found)).save()
+    print(f"{domain}: {'would add' if dry_run else 'added'} {proposals.summary(found)}.", file=sys.stderr)
 
 
 def import_values(

@@ -7,6 +7,7 @@ from qkb.words import Words
 
 BuiltIn = Literal["countries", "us_states"]
 BUILT_IN: tuple[BuiltIn, ...] = get_args(BuiltIn)
+TITLES = {"countries": "Countries", "us_states": "US states"}
 
 
 def built_in(name: str, words: Words) -> Domain:

@@ -43,7 +43,9 @@ class DomainFile:
 
     def with_bases(self, words: Words, through: tuple[Path, ...] = ()) -> Self:
         assert self.path
-        bases = tuple(self.open(name, self.path.parent, words, (*through, self.path)) for name in self.own.extends)
+        bases = tuple(
+            self.open(name, self.path.parent, words, (*through, self.path)) for name in self.own.extends if name
+        )
         return replace(self, bases=bases)
 
     def edited(self, own: Domain) -> Self:

@@ -9,7 +9,14 @@ from qkb.checks import NamedChecks
 
 Status = Literal["Correct", "Corrected", "Suggested", "New", "Invalid"]
 Standing = Literal["leading", "synonym", "error", "invalid"]
-Texts = Annotated[list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
+def _listed(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+Texts = Annotated[list[str], BeforeValidator(_listed)]
+Other = Annotated[str, Field(json_schema_extra={"editor": "domain"})]  # a built-in domain, or a path from this one
 
 
 class _Part(BaseModel):
@@ -19,9 +26,14 @@ class _Part(BaseModel):
 class Implication(_Part):
     """When some parts of a composite domain have these values, another has one of those."""
 
-    when: dict[str, str] = Field(min_length=1)
-    then: dict[str, Texts] = Field(min_length=1, max_length=1)
-    replaces: Texts = []  # known values that it corrects, rather than questions
+    when: dict[str, str] = Field(min_length=1, title="When", description="Each part, and the value that it has.")
+    then: dict[str, Texts] = Field(min_length=1, max_length=1, title="Then", description="A part, and what it may be.")
+    replaces: Texts = Field(
+        default=[],
+        title="Replaces",
+        description="Values that are corrected, where others are only questioned.",
+        json_schema_extra={"advanced": True},
+    )
 
     @property
     def condition(self) -> str:
@@ -29,12 +41,37 @@ class Implication(_Part):
 
 
 class Domain(_Part):
-    extends: Texts = []
+    extends: Annotated[list[Other], BeforeValidator(_listed)] = Field(
+        default=[],
+        title="Extends",
+        description="Domains whose content this one starts from.",
+        json_schema_extra={"item": "domain"},
+    )
     invalid: Texts = []
-    rules: list[NamedChecks] = []
-    implies: list[Implication] = []
-    parts: dict[str, str] = {}  # of a composite domain: each one's own domain, or "" for none
-    terms: dict[str, str] = {}
+    terms: dict[str, str] = Field(
+        default={},
+        title="Terms",
+        description="Words that are replaced inside a value, such as Corporation by Corp.",
+        json_schema_extra={"item": "term"},
+    )
+    rules: list[NamedChecks] = Field(
+        default=[],
+        title="Rules",
+        description="A value that is not listed, and breaks one, is invalid.",
+        json_schema_extra={"item": "rule"},
+    )
+    parts: dict[str, Other] = Field(
+        default={},
+        title="Parts",
+        description="For a composite domain: its columns, each with its own domain if it has one.",
+        json_schema_extra={"item": "part"},
+    )
+    implies: list[Implication] = Field(
+        default=[],
+        title="Implications",
+        description="What one part says of another, as a city does of its country.",
+        json_schema_extra={"item": "implication"},
+    )
     values: dict[str, Texts] = {}  # each leading value, and its synonyms
     errors: dict[str, str] = {}  # each known error, and what was meant
     different: dict[str, Texts] = {}  # each value, and the leading values that it is no spelling of

@@ -1,6 +1,7 @@
 """Files of saved rules, which several plans can share."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -39,14 +40,22 @@ def resolved(rule: Rule, folder: Path) -> Rule:
         raise OnefoldError(stored.first_mistake(error)) from None
 
 
-def save_rule(rule: Rule, folder: Path, path: Path) -> None:
-    """Takes the place of its namesake in the file. `folder` is the plan's."""
-    old = saved_rules(path) if path.exists() else {}
-    rules = {name: demands.model_dump(exclude_defaults=True) for name, demands in old.items()}
-    rules[rule.label] = rule.own_demands()
-    if rule.domain:
-        rules[rule.label]["domain"] = domain_from(path.parent, rule.domain, folder)
-    stored.save(path, {"rules": [{"name": name, **demands} for name, demands in rules.items()]})
+def save_rules(rules: Sequence[Rule], folder: Path, path: Path) -> int:
+    """Each takes the place of its namesake in the file. `folder` is the plan's. Gives how many had anything to save."""
+    saved = (
+        {name: old.model_dump(exclude_defaults=True) for name, old in saved_rules(path).items()}
+        if path.exists()
+        else {}
+    )
+    count = 0
+    for rule in (resolved(rule, folder) for rule in rules):
+        if demands := rule.model_dump(include=Demands.model_fields.keys() - {"name"}, exclude_defaults=True):
+            saved[rule.label] = demands | (
+                {"domain": domain_from(path.parent, rule.domain, folder)} if rule.domain else {}
+            )
+            count += 1
+    stored.save(path, {"rules": [{"name": name, **demands} for name, demands in saved.items()]})
+    return count
 
 
 def domain_from(folder: Path, domain: str, old_folder: Path) -> str:

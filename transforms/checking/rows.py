@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from transforms import conversion
 from transforms.table import HIDDEN, Table
 
 COUNT = f"{HIDDEN}count"
@@ -16,12 +17,10 @@ def as_text(table: Table, column: str) -> pl.Expr:
     """The column as it would be typed, with null for blanks: 5.0 is 5."""
     dtype, value = table.schema[column], table.filled(column)
     if dtype.is_float():
-        return value.fill_nan(None).cast(pl.String).str.strip_suffix(".0").replace("-0", "0")
-    if dtype == pl.Datetime:
-        return value.cast(pl.String).str.replace(r"[.]0+\b", "")
+        return conversion.as_text(value.fill_nan(None), dtype).replace("-0", "0")
     if dtype.is_nested() or dtype in (pl.Duration, pl.Binary):
         return value.map_batches(_printed, return_dtype=pl.String, is_elementwise=True)
-    return value.cast(pl.String)
+    return conversion.as_text(value, dtype)
 
 
 def counted(table: Table, keys: Sequence[str]) -> Table:
@@ -30,6 +29,16 @@ def counted(table: Table, keys: Sequence[str]) -> Table:
     weight = total if COUNT in table.schema else pl.len().cast(pl.Int64).alias(COUNT)
     partial = table.map(lambda batch: batch.group_by(keys).agg(weight))
     return partial.per_group(keys, lambda batch: batch.group_by(keys).agg(total))
+
+
+def commonest(texts: Table, most: int) -> dict[str, int]:
+    """Of a `counted` column called `text`."""
+
+    def best(batch: pl.DataFrame) -> pl.DataFrame:
+        return batch.top_k(most, by=[COUNT, "text"], reverse=[False, True])
+
+    ranked = best(texts.map(best).collect()).sort(COUNT, "text", descending=[True, False])
+    return dict(ranked.select("text", COUNT).rows())
 
 
 def repeated(table: Table, columns: Sequence[str]) -> Table:

@@ -1,6 +1,6 @@
 """A rule: what it demands of which columns, and what happens to the rows that break it."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -127,6 +127,3 @@ class Rule(Demands):
             return f"{subject}{': as' if subject else 'As'} saved in {self.saved_in}"
         of_values = f"{subject} must be {listed(self.demands(), 9)}" if self.demands() else ""
         return "; ".join(filter(None, (of_values, self.expression))) or subject
-
-    def own_demands(self) -> dict[str, Any]:
-        return self.model_dump(include=set(Demands.model_fields), exclude_defaults=True)

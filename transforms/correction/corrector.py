@@ -123,7 +123,8 @@ class Corrector:
 
     def _unknown(self, values: pl.DataFrame) -> pl.DataFrame:
         """What the domain does not list still gets its terms, and must pass its rules."""
-        value = self.speller.with_terms(values["source"]).fill_null(values["source"])
+        termed = self.unrejected(values.with_columns(leading=self.speller.with_terms(values["source"])))
+        value = values.join(termed, "position", "left", maintain_order="left")["leading"].fill_null(values["source"])
         breaks = [pl.when(test(value)).then(pl.lit(name)) for name, test in self.rules.items()]
         values = values.with_columns(leading=value, broken=pl.coalesce(*breaks, pl.lit(None, pl.String)))
         changed, lists_none = _LEADING != _SOURCE, pl.lit(not self.domain.values)
@@ -143,9 +144,11 @@ class Corrector:
     def unrejected(self, found: pl.DataFrame) -> pl.DataFrame:
         pairs = [(value.lower(), leading) for value, others in self.domain.different.items() for leading in others]
         rejected = pl.DataFrame(pairs, schema={"typed": pl.String, "leading": pl.String}, orient="row")
-        typed = _SOURCE.str.strip_chars().str.to_lowercase()
-        return found.join(
-            rejected, left_on=[typed, _LEADING], right_on=["typed", "leading"], how="anti", maintain_order="left"
+        typed = pl.when(_SOURCE != _LEADING).then(_SOURCE.str.strip_chars().str.to_lowercase())
+        return (
+            found.with_columns(typed=typed)
+            .join(rejected, rejected.columns, "anti", maintain_order="left")
+            .drop("typed")
         )
 
 

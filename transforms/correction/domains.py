@@ -1,9 +1,8 @@
 """Finds the domain of each column that a step names."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
@@ -13,11 +12,13 @@ from qkb.errors import OnefoldError, did_you_mean
 from qkb.words import Words
 from transforms.settings import File, Name
 
-DomainName = Annotated[BuiltIn | Annotated[Name, File(kind="domain")], Field(union_mode="left_to_right")]
+DomainName = Annotated[
+    BuiltIn | Annotated[Name, File(kind="domain")],
+    Field(union_mode="left_to_right", json_schema_extra={"editor": "domain"}),
+]
 
 
-@dataclass(frozen=True)
-class Assigned:
+class Assigned(NamedTuple):
     domain: DomainFile | None  # None for a part that only implications speak of
     composite: DomainFile | None = None
     part: str = ""
@@ -39,7 +40,7 @@ def assigned(domains: Mapping[str, str], parts: Mapping[str, str], folder: Path,
         part = {part.casefold(): part for part in file.whole.parts}.get(wanted.strip().casefold())
         if part is None:
             choices = did_you_mean(wanted, file.whole.parts)
-            raise OnefoldError(f'{name} has no part "{wanted}". Say which part "{column}" is, in "parts". {choices}')
+            raise OnefoldError(f'{name} has no part "{wanted}". Say under Parts which one "{column}" is. {choices}')
         if any(other.composite is file and other.part == part for other in found.values()):
             raise OnefoldError(f'Two columns are the part "{part}" of {name}. Correct each set in a step of its own.')
         found[column] = Assigned(file.part(part, words), file, part)

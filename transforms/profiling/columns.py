@@ -4,7 +4,7 @@ import polars as pl
 
 from qkb.readings import Reading, Settled, of_type, settle
 from qkb.shapes import letter_shapes, word_shapes
-from transforms.checking.rows import COUNT, as_text, counted
+from transforms.checking.rows import COUNT, as_text, commonest, counted
 from transforms.profiling.findings import ColumnProfile, DataType, DetectedDomain
 from transforms.profiling.spread import add_spread
 from transforms.table import Table
@@ -25,13 +25,13 @@ def profile_column(table: Table, name: str, content: str, sample: pl.DataFrame) 
     column.blanks, column.distinct = column.rows - totals["filled"], totals["distinct"]
     if not column.filled:
         return column
-    commonest = _commonest(texts, 2 * LARGEST_DOMAIN)
-    column.top_values = dict(list(commonest.items())[:TOP])
+    ranked = commonest(texts, 2 * LARGEST_DOMAIN)
+    column.top_values = dict(list(ranked.items())[:TOP])
     column.type = _data_type(column)
     column.lengths = dict(sorted(_recounted(texts, _TEXT.str.len_chars()).collect().rows()))
     column.min_length, column.max_length = min(column.lengths), max(column.lengths)
     column.patterns = _patterns(texts, column.filled)
-    column.domain = _domain(column, commonest)
+    column.domain = _domain(column, ranked)
     if column.reading.kind != "text":
         add_spread(column, values, sample)
     return column
@@ -67,28 +67,20 @@ def _recounted(texts: Table, by: pl.Expr) -> Table:
     return counted(texts.with_columns(text=by), ["text"])
 
 
-def _commonest(texts: Table, most: int) -> dict[str, int]:
-    def best(batch: pl.DataFrame) -> pl.DataFrame:
-        return batch.top_k(most, by=[COUNT, "text"], reverse=[False, True])
-
-    ranked = best(texts.map(best).collect()).sort(COUNT, "text", descending=[True, False])
-    return dict(ranked.select("text", COUNT).rows())
-
-
 def _patterns(texts: Table, filled: int) -> dict[str, int]:
     """Letter by letter where a few such patterns describe the column, else word by word."""
     shapes = _recounted(texts, _TEXT.map_batches(letter_shapes, pl.String, is_elementwise=True))
-    patterns = _commonest(shapes, TOP)
+    patterns = commonest(shapes, TOP)
     if sum(list(patterns.values())[:6]) >= 0.9 * filled and not any("aaaa" in shape for shape in list(patterns)[:3]):
         return patterns
-    return _commonest(_recounted(shapes, _TEXT.map_batches(word_shapes, pl.String, is_elementwise=True)), TOP)
+    return commonest(_recounted(shapes, _TEXT.map_batches(word_shapes, pl.String, is_elementwise=True)), TOP)
 
 
-def _domain(column: ColumnProfile, commonest: dict[str, int]) -> DetectedDomain | None:
+def _domain(column: ColumnProfile, counts: dict[str, int]) -> DetectedDomain | None:
     """A column is categorical if a short list of repeated values covers most of it."""
-    values = [value for value, count in commonest.items() if count > 1]
-    compliance = sum(commonest[value] for value in values) / column.filled
+    values = [value for value, count in counts.items() if count > 1]
+    compliance = sum(counts[value] for value in values) / column.filled
     categorical = len(values) <= LARGEST_DOMAIN and compliance >= 0.6 and column.distinct <= 0.6 * column.filled
     if not categorical or column.type in ("decimal", "date", "datetime"):
         return None
-    return DetectedDomain(values, compliance, commonest)
+    return DetectedDomain(values, compliance, counts)

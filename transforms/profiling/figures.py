@@ -79,6 +79,17 @@ class ColumnFigures:
             if bars := [self._bar(shown(key), n, about, kind, select, **{setting: key}) for key, n in counts.items()]:
                 yield Chart(title, bars)
 
+    def in_overview(self) -> dict[str, Figure]:
+        """By their headings in `OVERVIEW`."""
+        tiles = {figure.label: figure for figure in self.tiles()}
+        tops = {chart.title: chart.bars[0] for chart in self.charts()}
+        renamed = {
+            "Range": tiles.get("Median"),
+            "Top value": tops.get("Top values"),
+            "Top pattern": tops.get("Patterns"),
+        }
+        return tiles | {heading: figure for heading, figure in renamed.items() if figure}
+
     def _spread(self) -> Iterator[Figure]:
         column = self.column
         if column.min is None or not column.outliers:

@@ -38,7 +38,7 @@ class Entry(NamedTuple):
     when: Callable[[Spot], bool] = lambda spot: True
 
 
-HEADER: list[Entry] = []
+HEADER: list[Entry] = [Entry("Profile this column", "chart", "app.studio.profile.window:open_column")]
 CELL: list[Entry] = []
 
 

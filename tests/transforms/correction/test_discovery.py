@@ -12,7 +12,7 @@ from transforms.correction.slips import Slips
 def groups(counts, domain=None):
     cells = pl.Series("v", [value for value, count in counts.items() for _ in range(count)], pl.String)
     found = discover(LocalTable(cells.to_frame()), "v", domain or Domain(), Words())
-    return {group.leading: group.others for group in found.groups}
+    return {leader: [value for value, _, to in found.rows() if to == leader != value] for leader in found["leading"]}
 
 
 def verdicts(domain, *typed):

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from tests.desk import column, step, table, values
-from transforms.checking.library import save_rule, saved_rules
+from transforms.checking.library import save_rules, saved_rules
 from transforms.checking.rule import Rule
 
 ERRORS = {"bad": step("write", input="s1.errors", path="errors.csv")}
@@ -141,11 +141,8 @@ def test_cleansing_keeps_a_typed_column_typed(desk):
 def test_a_saved_rule_serves_other_columns_and_plans(desk):
     desk.put("domains/sizes.toml", "onefold = 1\n[values]\nS = []\nM = []\n")
     desk.put("shared/rules.toml", "# Ours\nonefold = 1\n")
-    for rule in (
-        Rule(name="size", column=["x"], domain="domains/sizes.toml"),
-        Rule(name="adult", column=["x"], min=18),
-    ):
-        save_rule(rule, desk.folder, desk.folder / "shared/rules.toml")
+    ours = [Rule(name="size", column=["x"], domain="domains/sizes.toml"), Rule(name="adult", column=["x"], min=18)]
+    assert save_rules(ours, desk.folder, desk.folder / "shared/rules.toml") == 2
     assert saved_rules(desk.folder / "shared/rules.toml")["size"].domain == "../domains/sizes.toml"
     rules = [
         {"name": "size", "column": ["top", "shoe"], "saved_in": "shared/rules.toml"},

@@ -1,0 +1,1 @@
+"""The domain editor, discovery, and the review of corrections."""

@@ -1,0 +1,1 @@
+"""The profile window: figures, and the rows behind them."""

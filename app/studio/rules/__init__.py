@@ -1,0 +1,1 @@
+"""Deriving, saving and looking into rules."""
