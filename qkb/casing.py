@@ -49,6 +49,7 @@ def proper_case(values: pl.Series, words: Words, *lists: str, acronyms: bool = F
         return patch(fixed, fixed.str.contains(r"^\p{Ll}+\b"), _open_with_capital)
 
     titled = values.str.to_titlecase()
+    titled = patch(titled, titled.str.contains(r"\pM"), lambda marked: marked.str.normalize("NFC"))
     unspoken = titled.str.extract_all(_ACRONYM).explode().drop_nulls().unique().to_list() if acronyms else []
     listed = {word: word.upper() for word in unspoken}
     listed |= {word.title(): word for name in lists for word, _ in words.entries(name)}

@@ -140,7 +140,8 @@ def _by_library(number: str, country: str | None) -> str | None:
     except phonenumbers.NumberParseException:
         return None
     whole = phonenumbers.is_possible_number_with_reason(parsed) == phonenumbers.ValidationResult.IS_POSSIBLE
-    # The library skips letters and stray text in ways that would lose them; a valid result shows that it was right to.
-    if not whole or (any(map(str.isalpha, number)) and not phonenumbers.is_valid_number(parsed)):
+    # The library skips stray letters and keeps stray zeros. A valid result shows that it was right to.
+    doubtful = parsed.italian_leading_zero or any(map(str.isalpha, number))
+    if not whole or (doubtful and not phonenumbers.is_valid_number(parsed)):
         return None
     return phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)[1:]

@@ -67,7 +67,7 @@ _GROUPS: dict[str, dict[str, tuple[str, Layout, str, str]]] = {
             "Family names that often stand before the given name, with no comma.",
         ),
         "name_titles": (
-            "Titles", "pairs", "Cllr = Councillor",
+            "Titles", "pairs", "Otunba = Otb",
             "Titles before a name, and their standard form.",
         ),
         "name_credentials": (

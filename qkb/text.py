@@ -170,7 +170,7 @@ def drop_words(values: pl.Series, unwanted: Iterable[str]) -> pl.Series:
 
 
 def sort_words(values: pl.Series) -> pl.Series:
-    return values.str.split(" ").list.sort().list.join(" ")
+    return values.str.split(" ").list.eval(pl.element().sort()).list.join(" ")
 
 
 def close_up(keys: pl.Series) -> pl.Series:

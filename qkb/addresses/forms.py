@@ -129,6 +129,7 @@ def matching(lexicon: Lexicon) -> dict[str, dict[Role, Spelling]]:
         "STREET_TYPE": {
             Role.TYPE: through(types),
             Role.LEADING_TYPE: through(leading_types),
+            Role.IBERIAN_TYPE: through(leading_types),
             Role.ENDING: through(endings),
             Role.GLUED: lambda _, plain: plain.str.extract(lexicon.glued, 2).replace(endings),
         },

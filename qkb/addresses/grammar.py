@@ -36,7 +36,10 @@ def read_line(traits: tuple[int, ...], continental: bool) -> Layout:
     read_units(line)
     read_street(line)
     _read_the_rest(line)
-    return Layout(line.roles, _gaps(line), _is_readable(line), line.any(0, len(traits), t.FOREIGN))
+    foreign = line.any(0, len(traits), t.FOREIGN)
+    if foreign:  # no word is known to be less than a part of the street's name
+        line.roles = [Role.NAME if role in (Role.BUILDING, Role.RECIPIENT) else role for role in line.roles]
+    return Layout(line.roles, _gaps(line), _is_readable(line), foreign)
 
 
 def _read_the_rest(line: Line) -> None:
@@ -50,10 +53,16 @@ def _read_the_rest(line: Line) -> None:
     american = line.any(line.end, len(line.traits), t.AMERICAN)
     has_town = False
     if phrases and line.needs_city and phrases[-1][0] > anchor and _may_be_town(line, *phrases[-1]):
-        line.give(*phrases.pop(), Role.CITY)
+        start, stop = phrases.pop()
+        town = stop - line.town_size(stop)
+        if town < stop and (town - start > 3 or line.any(start, town, t.HAS_DIGIT | t.BUILDING | t.RECIPIENT)):
+            phrases.append((start, town))  # what no comma parts from a listed town
+            start = town
+        line.give(start, stop, Role.CITY)
         has_town = True
     for start, stop in phrases:
-        if line.any(start, stop, t.RECIPIENT):
+        ends_in_legal_form = line.has(stop, t.RECIPIENT) and line.free(stop) and not line.follows(stop + 1)
+        if line.any(start, stop, t.RECIPIENT) or ends_in_legal_form:
             role = Role.RECIPIENT
         elif line.any(start, stop, t.BUILDING) or anchor < 0:
             role = Role.BUILDING
@@ -70,12 +79,16 @@ def _bare_unit(line: Line, start: int, stop: int, after_street: bool) -> None:
     end = start
     while end < stop and (line.is_id(end) or (line.has(end, t.LONE_UNIT) and (end + 1 == stop or line.is_id(end + 1)))):
         end += 1
+    town = stop - line.town_size(stop)
+    if start < end == town < stop and line.has(end - 1, t.HAS_DIGIT) and after_street:
+        return line.give(start, end, Role.UNIT_ID)
     if after_street and end < stop and end > start and line.has(end - 1, t.DIRECTION) and line.needs_city:
         end -= 1  # N Las Vegas
     if (end == stop and (after_street or stop < line.end)) or (
         after_street and not line.any(end, stop, t.BUILDING | t.TYPE)
     ):
         line.give(start, end, Role.UNIT_ID)
+    return None
 
 
 def _may_be_town(line: Line, start: int, stop: int) -> bool:
@@ -86,7 +99,7 @@ def _may_be_town(line: Line, start: int, stop: int) -> bool:
 
 def _is_readable(line: Line) -> bool:
     roles = set(line.roles)
-    typed = bool(roles & {Role.TYPE, Role.LEADING_TYPE, Role.ENDING, Role.GLUED, Role.ROUTE})
+    typed = bool(roles & {Role.TYPE, Role.LEADING_TYPE, Role.IBERIAN_TYPE, Role.ENDING, Role.GLUED, Role.ROUTE})
     placed = Role.CITY in roles and line.has_locality
     return typed or placed or bool(roles & {Role.NUMBER, Role.BOX_ID, Role.UNIT_WORD})
 

@@ -27,17 +27,20 @@ _PLAYED = {
     "number sign": t.NUMBER_SIGN, "number suffix": t.NUMBER_SUFFIX, "box": t.BOX, "box prefix": t.BOX_PREFIX,
     "rural route": t.RURAL_ROUTE, "building": t.BUILDING, "recipient": t.RECIPIENT, "saint": t.SAINT,
     "particle": t.PARTICLE, "town opener": t.TOWN_OPENER, "town closer": t.TOWN_CLOSER, "cedex": t.CEDEX,
-    "country code": t.COUNTRY_WORDS,
+    "country code": t.COUNTRY_WORDS, "road": t.ROAD, "also a town": t.ALSO_A_TOWN, "quarter": t.QUARTER,
+    "article": t.ARTICLE,
 }  # fmt: skip
 _BRITISH_START, _BRITISH_END = r"[A-Z]{1,2}\d[A-Z\d]?", r"\d[A-Z]{2}"
 _SHAPES = {
-    t.LETTER: r"^[A-Z]$",
+    t.LETTER: r"^[A-Z](?:[-&/][A-Z])?$",
     t.PAIR: r"^[A-Z]{2}$",
-    t.FOREIGN: r"[\p{L}--\p{Latin}]",
+    t.FOREIGN: r"[\p{L}--\p{Latin}--\p{Lm}]",
     t.HASH: r"^#",
 }
 _SHAPES_WITH_DIGITS = {
     t.HOUSE: r"^(?:-|N[O°]|NR)?\d+(?:[A-Z]|BIS|TER|HS|BG)?(?:[-/&+,][A-Z\d]{1,5}){0,3}$|^[NSEW]\d+[NSEW]\d+$",
+    t.LETTERED_HOUSE: r"^[A-Z]\d{2,5}$",
+    t.FOREIGN_ORDINAL: r"^\d{1,3}(?:E|RE|DE|STE)$",
     t.FRACTION: r"^[13]/[234]$",
     t.ORDINAL: r"^\d*(?:1ST|2ND|3RD|\dTH|\dEME|1ER|1ERE)$",
     t.FOUR_DIGITS: r"^\d{4}$",
@@ -51,6 +54,7 @@ _HALVES = (
     (r"[A-Z]\d[A-Z]", r"\d[A-Z]\d", False),
     (r"[A-Z]\d[\dW]", r"[A-Z][A-Z\d]{3}", False),
     (r"\d{5}", r"\d{4}", False),
+    (r"(?:SE?-)?[1-9]\d\d", r"\d\d", True),
     (r"(?:NL-)?[1-9]\d{3}", r"[A-Z]{2}", True),
 )
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -108,6 +112,10 @@ class Lexicon:
             ends = ends[words.gather(word[ends - 1]).str.contains(f"^{first}$").to_numpy()]
             found[ends] |= np.uint64(t.POSTCODE_END | (t.POSTCODE_LEADS if leads else t.POSTCODE))
         self._mark_names(found, words, word, continues)
+        # Elsewhere a town's name is a street's, and would only multiply the patterns.
+        ends_town = np.append(opens[1:] | (found[1:] & np.uint64(t.REGION) != 0), True)[: len(found)]
+        ends_town = np.flatnonzero(ends_town & (found & np.uint64(t.TYPE | t.HAS_DIGIT) == 0))
+        found[ends_town[words.is_in(self._towns.implode()).to_numpy()[word[ends_town]]]] |= np.uint64(t.TOWN)
 
     def _mark_names(self, found: Traits, words: pl.Series, word: Indices, continues: NDArray[np.bool_]) -> None:
         """Finds listed names of several words, by a number that rolls up the words from the last one back."""
@@ -129,13 +137,17 @@ class Lexicon:
             ends, rolled = ends[longer], rolled[longer]
 
     @cached_property
+    def _towns(self) -> pl.Series:
+        return bare(self.words.table("cities")["word"])
+
+    @cached_property
     def _places(self) -> dict[str, int]:
         """The traits of the names of regions, countries and cities, by their bare words."""
         found: dict[str, int] = {}
 
-        def add(names: Iterable[str], kind: int, more: int = 0, fewest_words: int = 1) -> None:
+        def add(names: Iterable[str], kind: int, more: int = 0) -> None:
             for name in set(bare(pl.Series(list(names), dtype=pl.String))):
-                if fewest_words <= (size := name.count(" ") + 1) <= t.LONGEST_NAME:
+                if (size := name.count(" ") + 1) <= t.LONGEST_NAME:
                     found[name] = found.get(name, 0) | kind * size | more
 
         for country in {"US", "CA", "AU", "GB", "IE", self.country or "US"}:
@@ -145,8 +157,10 @@ class Lexicon:
             if country not in ("GB", "IE", "DE", "NL", "FR", "JP"):  # their codes are never part of an address
                 add((name for name in spellings if len(name) <= 3), t.REGION_WORDS, american | t.REGION_CODE)
         add((name for name in country_spellings(self.words) if len(name) > 3), t.COUNTRY_WORDS)
-        cities = self.words.table("cities")["word"]
-        add(cities.filter(cities.str.contains(" ", literal=True)), t.CITY_WORDS, fewest_words=2)
+        towns = self._towns.filter(self._towns.str.contains(" ", literal=True))
+        short = towns.str.replace_all(r"\b(?:(S)AIN(T)|(F)OR(T)|(M)OUN(T)) ", "$1$2$3$4$5$6 ")
+        pointed = short.str.replace(r"^(?:([NS])O..H|([EW]).ST) ", "$1$2 ")
+        add(pl.concat([towns, towns.str.replace(r"\bST ", "SAINT "), short, pointed]).unique(), t.CITY_WORDS)
         return found
 
     @cached_property

@@ -20,6 +20,7 @@ class Role(IntEnum):
     ROUTE = auto()  # the Highway of Highway 62
     TYPE = auto()
     LEADING_TYPE = auto()
+    IBERIAN_TYPE = auto()  # a leading type when the number comes last: there Av. is not short for Avenue
     ENDING = auto()
     GLUED = auto()
     UNIT_WORD = auto()
@@ -35,7 +36,8 @@ class Role(IntEnum):
 
 
 STREET = (
-    Role.DIRECTION, Role.NAME, Role.PARTICLE, Role.ROUTE, Role.TYPE, Role.LEADING_TYPE, Role.ENDING, Role.GLUED,
+    Role.DIRECTION, Role.NAME, Role.PARTICLE, Role.ROUTE, Role.TYPE, Role.LEADING_TYPE, Role.IBERIAN_TYPE,
+    Role.ENDING, Role.GLUED,
 )  # fmt: skip
 PARTS = {
     "recipient": (Role.RECIPIENT,),
@@ -101,6 +103,10 @@ class Line:
                 found.append((start, stop))
             start = stop
         return found
+
+    def town_size(self, stop: int) -> int:
+        """How many of the words before `stop` are a listed town's name."""
+        return t.words_in(self.traits[stop - 1], t.CITY_WORDS) or self.has(stop - 1, t.TOWN)
 
     def give(self, start: int, stop: int, role: Role) -> None:
         self.roles[start:stop] = [role] * (stop - start)

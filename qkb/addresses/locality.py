@@ -12,13 +12,18 @@ _IN_A_STREET = t.TYPE | t.FEATURE | t.DIRECTION | t.UNIT | t.LONE_UNIT | t.ROUTE
 def read_locality(line: Line) -> None:
     _country(line)
     if _leading_postcode(line):
-        return
+        return None
     _closing_postcode(line)
     if Role.COUNTRY not in line.roles and line.has_locality and not line.has(line.end - 1, t.REGION | t.PAIR):
         _country(line)  # London, England, SW1A 1AA
     _region(line)
     if Role.POSTCODE not in line.roles and line.has_locality:
         _closing_postcode(line)  # Parkes 2600 ACT
+    if Role.POSTCODE not in line.roles:
+        for at in range(line.end - 2, 2, -1):  # 21 Larch Road SW2 4JE, London
+            if line.has(at, t.POSTCODE) and line.has(at, t.POSTCODE_END) and not line.has(at - 2, _TAKES_A_NUMBER):
+                return line.give(at - 1, at + 1, Role.POSTCODE)
+    return None
 
 
 def _country(line: Line) -> None:
@@ -64,10 +69,13 @@ def _leading_postcode_at(line: Line, end: int) -> tuple[int, int] | None:
         return None
     if any(line.has(at, t.HAS_DIGIT) and not line.any(stop, at, t.CEDEX) for at in range(stop, end - 1)):
         return None
-    if line.has(end - 1, _ANY_POSTCODE):
+    if line.has(end - 1, _ANY_POSTCODE) or (line.has(start - 1, t.DIRECTION) and line.has(stop, t.DIRECTION)):
+        return None  # 2901 East 3300 South
+    if line.has(start - 1, t.REGION) and not line.has(start - 1, t.BREAK | t.HAS_DIGIT) and line.has(0, t.HOUSE):
         return None
     english_street = any(
-        (line.has(at, t.TYPE | t.ROUTE) and not line.has(at, t.SAINT)) or (line.has(at, t.SAINT) and at == end - 1)
+        (line.has(at, t.TYPE | t.ROUTE) and not line.has(at, t.SAINT))
+        or (line.has(at, t.SAINT) and (at == end - 1 or at > stop + 1))
         for at in range(stop, end)
     )
     if english_street or (line.has(stop, t.LEADING_TYPE) and stop + 1 < end):
@@ -144,7 +152,9 @@ def _region(line: Line) -> None:
     after_comma = line.has(before, t.BREAK)
     after_street = line.any(1, before, t.TYPE | t.BOX) or line.any(0, before, t.BREAK)
     if line.has(last, t.REGION_CODE):
-        if line.has(last, _IN_A_STREET):  # 12 Oak Ct; 12 Oak St NE; Hartford CT
+        if line.has(last, t.FLOOR) and line.has(before, t.ORDINAL) and not after_comma:
+            found = False  # 6th Fl
+        elif line.has(last, _IN_A_STREET):  # 12 Oak Ct; 12 Oak St NE; Hartford CT
             after_town = after_street and not line.has(before, t.TYPE | t.DIRECTION) and not line.is_id(before)
             zip_follows = has_postcode and (not line.has(0, t.HOUSE) or (start > 2 and not line.has(before, t.TYPE)))
             found = after_town or zip_follows or (after_comma and not line.has(before, t.TYPE))
@@ -156,8 +166,11 @@ def _region(line: Line) -> None:
         town_before = before >= 0 and not line.is_id(before) and not line.has(before, t.TYPE | t.FLOOR | t.DIRECTION)
         if after_comma:
             found = town_before and (after_street or not line.any(0, start, t.HOUSE | t.TYPE))
+            named = line.has(before, t.TOWN | t.CITY) and before > 1
+            found = found or named or (line.has(last, t.AMERICAN) and not line.has(last, t.ALSO_A_TOWN))
         else:
-            placed = after_street or has_postcode or not line.any(0, start, t.HOUSE | t.LEADING_TYPE)
+            placed = after_street or has_postcode or (line.has(before, t.TOWN) and before > 1)
+            placed = placed or not line.any(0, start, t.HOUSE | t.LEADING_TYPE)
             found = town_before and placed and not line.has(before, t.TOWN_OPENER | t.PARTICLE)
             found = found and t.words_in(line.traits[last], t.CITY_WORDS) <= size
     if found:

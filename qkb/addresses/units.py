@@ -15,6 +15,8 @@ def _box(line: Line, word: int) -> None:
     if line.has(word, t.BOX):
         while line.free(start - 1) and line.has(start - 1, t.BOX_PREFIX) and not line.has(start - 1, t.BREAK):
             start -= 1
+        while line.free(start - 1) and line.has(start - 1, t.RURAL_ROUTE | t.ROUTE) and _opens_box(line, start - 1):
+            start -= 1  # Star Route Box 65
     first_id = word + 1
     while line.follows(first_id) and line.has(first_id, t.ROUTE | t.NUMBER_SIGN | t.RURAL_ROUTE | t.BOX):
         first_id += 1
@@ -31,8 +33,14 @@ def _box(line: Line, word: int) -> None:
         stop += 1
     line.give(start, first_id, Role.BOX_WORD)
     line.give(first_id, stop, Role.BOX_ID)
+    if line.has(word, t.RURAL_ROUTE) and line.follows(stop) and line.has(stop, t.BOX) and not line.follows(stop + 1):
+        line.roles[stop] = Role.BOX_WORD
     if start == 2 and line.free(0) and line.has(0, t.ROUTE) and line.is_id(1):  # Route 1 Box 81
         line.roles[:2] = [Role.BOX_WORD, Role.BOX_ID]
+
+
+def _opens_box(line: Line, at: int) -> bool:
+    return not line.has(at, t.BREAK) and not line.any(0, at, t.HOUSE)
 
 
 def _continues_box(line: Line, at: int) -> bool:
@@ -70,12 +78,16 @@ def _signs_a_unit(line: Line, at: int) -> bool:
     """No. 4 is a flat when the house has a number too, and #4 unless it opens the street or numbers a route."""
     if line.has(at - 1, t.ROUTE) and line.follows(at) and not line.any(0, at - 1, t.TYPE):
         return False
+    if line.has(at - 1, t.RECIPIENT) and line.follows(at):  # Account # 12
+        return False
     numbered = any(line.has(other, t.HOUSE) for other in range(line.end) if other != at and other != at + 1)
     return numbered or (line.has(at, t.HASH) and (at > 0 or line.end <= 2))
 
 
 def _unit(line: Line, word: int) -> None:
     first_id = word + 1
+    if line.has(word, t.BUILDING) and line.has(first_id, t.UNIT) and not line.opens(word):
+        return  # Harbor Tower Ste 1400
     while line.follows(first_id) and line.has(first_id, t.NUMBER_SIGN | t.UNIT):
         first_id += 1
     if not line.follows(first_id):
@@ -90,5 +102,7 @@ def _unit(line: Line, word: int) -> None:
     if after_street and line.follows(stop) and line.is_id(stop) and not line.has(stop + 1, t.FLOOR):
         ends_phrase = not line.follows(stop + 1)
         stop += ends_phrase or not line.has(stop, t.DIRECTION | t.BOX_PREFIX)  # Apt 20 C
+    elif after_street and line.follows(stop) and line.has(stop, t.SPELLED_POINT) and not line.follows(stop + 1):
+        stop += not (line.has_locality and stop + 1 == line.end and line.needs_city)  # Unit 2 East
     line.give(word, first_id, Role.UNIT_WORD)
     line.give(first_id, stop, Role.FLOOR_ID if line.has(word, t.FLOOR) else Role.UNIT_ID)

@@ -12,10 +12,12 @@ from qkb.addresses.lists import first_problem
 from qkb.addresses.spelling import loosened
 from qkb.definition import DEFAULT_SENSITIVITY, STRICTEST, Definition, Hints
 from qkb.placeholders import is_placeholder, without_placeholders
-from qkb.text import blank_to_null, first_of, joined, key, only, squeeze
+from qkb.text import blank_to_null, either, first_of, joined, key, only, patch, squeeze
 
 if TYPE_CHECKING:
     from qkb.addresses.column import Addresses, Reader
+
+_PLAINEST = r"^[0-9]+ [A-Z][a-z]{3,} (?:St|Ave|Rd|Dr|Ln|Blvd|Ct|Pl|Way)(?: (?:Apt|Unit) [0-9]+)?$"
 
 
 class Address(Definition):
@@ -47,7 +49,8 @@ class Address(Definition):
         if given.country:
             return given
         sample = values.drop_nulls().head(1000)
-        shown = self.read(sample, given).country.drop_nulls()
+        shown = self.read(sample, given).country
+        shown = shown.filter((shown != "US") | ~sample.str.contains(r"(?i)\bCA$")).drop_nulls()  # or Canada
         commonest = shown.mode().min()
         settled = len(shown) * 4 >= len(sample) > 0 and (shown == commonest).sum() >= 0.9 * len(shown)
         return Hints(str(commonest), given.date_order) if settled else given
@@ -87,7 +90,11 @@ class Address(Definition):
         return self.read(values, hints).typed_parts()
 
     def standardize(self, values: pl.Series, hints: Hints) -> pl.Series:
-        return self.read(values, hints).standard()
+        """An address whose short forms would read as another (Fl for Floor, or for Florida) stays as it is."""
+        standard = self.read(values, hints).standard()
+        doubtful = only(standard, (standard != values) & ~standard.str.contains(_PLAINEST))
+        again = patch(doubtful, doubtful.is_not_null(), lambda written: self.read(written, hints).standard())
+        return either(doubtful.is_not_null() & again.ne_missing(standard), values, standard)
 
     def match_fields(self, values: pl.Series, hints: Hints) -> pl.DataFrame:
         return self.read(values, hints).match_fields()
@@ -114,8 +121,8 @@ class Address(Definition):
             (60, place),
         ]
         code = joined(*(part for lowest, part in kept if sensitivity >= lowest))
-        # What has no street keeps its whole text, so that two such values never meet by having nothing.
-        anchored = first_of(building, name, field["PO_BOX"]).is_not_null()
+        # What has no street, or one in another script, keeps its whole text: two such must not meet by chance.
+        anchored = first_of(building, name, field["PO_BOX"]).is_not_null() & ~addresses.tokens.foreign
         return first_of(only(code, anchored), blank_to_null(key(addresses.text)))
 
     def problem(self, values: pl.Series, hints: Hints) -> pl.Series:

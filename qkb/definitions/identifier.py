@@ -29,7 +29,7 @@ class Identifier(Definition):
         )
 
     def standardize(self, values: pl.Series, hints: Hints) -> pl.Series:
-        return self._filled(values).str.to_uppercase()
+        return self._filled(values.str.to_uppercase())
 
     def match_fields(self, values: pl.Series, hints: Hints) -> pl.DataFrame:
         return pl.DataFrame({"IDENTIFIER": self.code(values, 85, hints)})

@@ -5,12 +5,15 @@ from typing import ClassVar
 import polars as pl
 
 from qkb.definition import Hints
-from qkb.firms import FirmWords
+from qkb.definitions.organization import Organization
+from qkb.firms import SURE_FORMS, FirmWords
 from qkb.names.grammar import Is, Role, full_name, full_name_as_typed, full_name_in_parts
 from qkb.names.lexicon import EAST_ASIAN
 from qkb.names.personal import Personal, initials
-from qkb.names.split import Split
+from qkb.names.split import Split, with_a_given_name
 from qkb.text import best_score, either, joined, key, patch, squeeze
+
+_NO_NAME, _GENERATION = rf"[0-9@]|^(?i:{'|'.join(SURE_FORMS)})\.?$", r"^(?i:2nd|3rd|[4-6]th)\.?$"
 
 
 class Name(Personal):
@@ -69,7 +72,7 @@ class Name(Personal):
         given, middle, family, generation = self._fields(split)
         # Only a comma shows where several family names begin, so all but the last count as middle names.
         several = family.str.contains(" ", literal=True)
-        middle = joined(middle, either(several, family).str.extract(r"^(.*) "))
+        given, middle = with_a_given_name(given, joined(middle, either(several, family).str.extract(r"^(.*) ")))
         family = patch(family, several, lambda names: names.str.extract(r"(\S+)$"))
         given, family = self.given_code(given, sensitivity), self.family_code(family, sensitivity)
         if sensitivity < 60:
@@ -81,7 +84,18 @@ class Name(Personal):
             code = joined(code, "(" + generation + ")")
         if sensitivity >= 95:
             code = joined(code, "[" + split.affix_key(Role.TITLE, Role.CREDENTIAL) + "]")
-        return either(given.is_not_null() | family.is_not_null(), code)
+        code = either(given.is_not_null() | family.is_not_null(), code)
+        # First National Bank is not First State Bank, though a person's middle name would not count.
+        rows = self._is_no_person(split, middle).arg_true()
+        if not len(rows):
+            return code
+        whole = Organization.shared(self.words).code(split.values.gather(rows), sensitivity, hints)
+        return code.scatter(rows, "{" + whole + "}")
+
+    def _is_no_person(self, split: Split, middle: pl.Series) -> pl.Series:
+        marked = split.has_word(lambda words: FirmWords(self.words).has_mark(key(words)))
+        odd = split.has_word(lambda words: words.str.contains(_NO_NAME) & ~words.str.contains(_GENERATION))
+        return odd | (marked & middle.is_not_null() & ~split.has(Role.GIVEN, Is.MOSTLY_GIVEN | Is.INITIAL))
 
     def _split_for_matching(self, values: pl.Series) -> Split:
         # Chinese, Japanese and Korean names are typed with or without a space, so they are compared whole.

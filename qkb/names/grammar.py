@@ -6,6 +6,7 @@ A million names have only a few thousand shapes, so this runs once per shape and
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag, auto
+from functools import lru_cache
 from itertools import groupby
 
 
@@ -63,6 +64,13 @@ class Word:
 Grammar = Callable[[list[Word]], None]
 _SUFFIX = Is.GENERATION | Is.CREDENTIAL
 _NAME = Is.GIVEN | Is.FAMILY
+
+
+@lru_cache(maxsize=50_000)
+def roles_of(shape: tuple[int, ...], grammar: Grammar) -> list[int]:
+    words = [Word(kind) for kind in shape]
+    grammar(words)
+    return [word.role.value for word in words]
 
 
 def full_name(words: list[Word], *, guess_order: bool = True) -> None:
@@ -252,6 +260,9 @@ def _family_start(names: list[Word], titled: bool) -> int:
     eastern = first.may_be(Is.LEADING_FAMILY)
     particles = (place for place in range(after_couple, last) if names[place].may_be(Is.PARTICLE) and not eastern)
     start = next(particles, last)
+    own = next((place for place in range(start, last) if not names[place].may_be(Is.PARTICLE)), last)
+    if own == last - 2 and names[own].may_be(Is.GIVEN) and all(word.may_be(Is.PAIRED_FAMILY) for word in names[-2:]):
+        return last - 1  # María del Carmen Ruiz Gómez
     before = names[start - 1]
     if start > after_couple and before.may_be(Is.PAIRED_FAMILY) and not before.may_be(Is.GIVEN):
         return start - 1 if names[-1].may_be(Is.PAIRED_FAMILY) or names[start].may_be(Is.INITIAL) else start

@@ -14,7 +14,7 @@ from qkb.names.nicknames import Nicknames
 from qkb.names.split import Split
 from qkb.placeholders import PLACEHOLDER, is_placeholder, listed_placeholders
 from qkb.sound import coarse, skeleton, sound
-from qkb.text import first_reason, joined, patch, patch_frame, tidy, until_stable
+from qkb.text import NOT_ASCII, first_reason, joined, patch, patch_frame, tidy, until_stable
 
 MOST_WORDS = 12
 
@@ -66,7 +66,7 @@ class Personal(Definition):
         standard = write(readable)
         # Moving words can change how they read. Changing only their case cannot.
         moved = standard.str.to_lowercase() != readable.str.to_lowercase()
-        doubtful = moved | (is_one_case(readable) & readable.str.contains(" .* "))
+        doubtful = moved | readable.str.contains(NOT_ASCII) | (is_one_case(readable) & readable.str.contains(" .* "))
         return patch(standard, doubtful, lambda names: until_stable(names, write))
 
     def given_code(self, given: pl.Series, sensitivity: int) -> pl.Series:

@@ -7,9 +7,9 @@ from functools import cached_property, partial
 import polars as pl
 
 from qkb.casing import is_one_case, proper_case
-from qkb.names.grammar import Grammar, Is, Role, Word
+from qkb.names.grammar import Grammar, Is, Role, roles_of
 from qkb.names.lexicon import Lexicon
-from qkb.text import each, joined, key, patch, replace_words, squeeze, tidy
+from qkb.text import each, joined, key, numbered, patch, patch_frame, replace_words, squeeze, tidy
 
 FAMILY_ROLES = (Role.PARTICLE, Role.FAMILY)
 _GLUE = "\x01"
@@ -29,10 +29,9 @@ class Split:
         spaced = patch(self.values, self.values.str.contains(r"[,;.&(]|(?:^| )[OoDd] "), self._spaced)
         spaced = patch(spaced, spaced.str.contains(lexicon.phrases), partial(each, work=self._glue_phrases))
         words = spaced.str.split(" ").alias("typed").to_frame().with_row_index("row").drop_nulls().explode("typed")
-        distinct = words.select(pl.col("typed").unique()).with_row_index("word")
-        self.typed = distinct["typed"].str.replace_all(_GLUE, " ", literal=True)
-        distinct = distinct.with_columns(kind=lexicon.kinds(self.typed))
-        words = words.join(distinct, on="typed", maintain_order="left").drop("typed")
+        distinct, places = numbered(words["typed"])
+        self.typed = distinct.str.replace_all(_GLUE, " ", literal=True)
+        words = words.select("row", word=places, kind=lexicon.kinds(self.typed).gather(places))
         self.words = words.with_columns(role=_roles(words, grammar))
 
     def as_typed(self, *roles: Role) -> pl.Series:
@@ -49,8 +48,10 @@ class Split:
 
     def has(self, role: Role, kinds: Is) -> pl.Series:
         """Whether each name has a word in this role that may be of one of these kinds."""
-        rows = self.words.filter(pl.col("role") == role.value, pl.col("kind") & kinds.value > 0)["row"]
-        return pl.int_range(len(self.values), dtype=rows.dtype, eager=True).is_in(rows.implode())
+        return self._any((self.words["role"] == role.value) & (self.words["kind"] & kinds.value > 0))
+
+    def has_word(self, test: Callable[[pl.Series], pl.Series]) -> pl.Series:
+        return self._any(test(self.typed).gather(self.words["word"]))
 
     def cased(self, *roles: Role, separator: str = " ") -> pl.Series:
         """In standard spelling and casing."""
@@ -73,7 +74,8 @@ class Split:
         first, more = bound.str.splitn(" ", 2).struct.unnest()
         given = self._gather((Role.GIVEN,), lambda words: first.gather(words["word"]), separator="")
         spilt = self._gather((Role.GIVEN,), lambda words: more.gather(words["word"]))
-        return given, joined(spilt, self._gather((Role.MIDDLE,), lambda words: self._keys.gather(words["word"])))
+        middle = self._gather((Role.MIDDLE,), lambda words: self._keys.gather(words["word"]))
+        return with_a_given_name(given, joined(spilt, middle))
 
     def family_key(self) -> pl.Series:
         """Particles are glued on, so that Van der Berg is Vanderberg. A hyphen is a space."""
@@ -92,6 +94,9 @@ class Split:
     def affix_key(self, *roles: Role) -> pl.Series:
         """Titles or suffixes by their standard forms, so that Junior is JR."""
         return self._gather(roles, lambda words: squeeze(self._standard(words)))
+
+    def _any(self, chosen: pl.Series) -> pl.Series:
+        return pl.repeat(False, len(self.values), eager=True).scatter(self.words["row"].filter(chosen).unique(), True)
 
     @cached_property
     def _keys(self) -> pl.Series:
@@ -115,6 +120,8 @@ class Split:
             Role.LATE_PARTICLE: self.lexicon.particles,
         }
         text = self._cased.gather(words["word"])
+        linking = (words["role"] == Role.MIDDLE) & (words["kind"] & Is.PARTICLE.value > 0)  # María del Carmen
+        text = patch(text, linking & (words["kind"] & Is.LOWER.value > 0), lambda small: small.str.to_lowercase())
         for role, standard in lists.items():
             places = (words["role"] == role).arg_true()
             if len(places):
@@ -155,14 +162,18 @@ class Split:
         return names.str.replace_all(" {2,}", " ").str.strip_chars(" ")
 
 
+def with_a_given_name(given: pl.Series, middle: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Where a stray symbol stood for the given name, the first middle name is it."""
+    names = pl.DataFrame({"given": given, "middle": middle})
+    lacking = given.is_null() & middle.is_not_null()
+    given, middle = patch_frame(names, middle, lacking, lambda later: later.str.splitn(" ", 2).struct.unnest())
+    return given, middle
+
+
 def _roles(words: pl.DataFrame, grammar: Grammar) -> pl.Series:
     """Runs the grammar once for each shape: each sequence of kinds of word."""
     shapes = words.group_by(pl.col("row").set_sorted(), maintain_order=True).agg("kind").select("kind")
     distinct = shapes.unique()
-    roles = []
-    for shape in distinct["kind"].to_list():
-        name = [Word(kind) for kind in shape]
-        grammar(name)
-        roles.append([word.role.value for word in name])
+    roles = [roles_of(tuple(shape), grammar) for shape in distinct["kind"].to_list()]
     distinct = distinct.with_columns(role=pl.Series(roles, dtype=pl.List(pl.UInt8)))
     return shapes.join(distinct, on="kind", maintain_order="left")["role"].explode()

@@ -1,6 +1,6 @@
 """Applying a definition to a column: its country and date order come from a column, a setting or the data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -89,6 +89,13 @@ def likely_definitions(sample: pl.DataFrame, knowledge: KnowledgeBase) -> dict[s
     guessed = guess_columns(sample, knowledge)
     known = [name for name in DEFINITION_NAMES if name not in ("text", "identifier")]
     return {column: name for column, content in guessed.items() for name in known if name == content}
+
+
+def wordiest_column(samples: Sequence[pl.DataFrame]) -> dict[str, str]:
+    """As the setting of a step that was just added."""
+    texts = samples[0].select(pl.col(pl.String)) if samples else ()
+    words = {text.name: text.str.count_matches(" ", literal=True).sum() for text in texts}
+    return {"column": max(words, key=words.__getitem__)} if words else {}
 
 
 def _country_heading(table: Table) -> str | None:

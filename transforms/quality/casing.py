@@ -1,12 +1,14 @@
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import polars as pl
 from pydantic import Field
 
+from qkb.base import KnowledgeBase
 from qkb.casing import Style, recase
 from qkb.definition import sparing_repeats
 from transforms.context import Context
+from transforms.quality._hints import likely_definitions
 from transforms.settings import Columns
 from transforms.step import Step, listed
 from transforms.table import Table
@@ -25,6 +27,12 @@ class Casing(Step):
         title="Kind of value",
         description="For proper case: names keep van der and MacDonald, organizations keep acronyms.",
     )
+
+    @classmethod
+    def starting_settings(cls, samples: Sequence[pl.DataFrame], knowledge: KnowledgeBase) -> dict[str, Any]:
+        found = likely_definitions(samples[0], knowledge) if samples else {}
+        names = [column for column, kind in found.items() if kind in ("name", "given_name", "family_name")]
+        return {"columns": names, "definition": "name"} if names else {}
 
     def caption(self) -> str:
         return f"Put {listed(self.columns)} in {self.case} case"

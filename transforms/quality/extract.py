@@ -10,6 +10,7 @@ from qkb.extraction.finder import Findable, find
 from qkb.readings import Reading
 from qkb.text import as_text
 from transforms.context import Context
+from transforms.quality._hints import wordiest_column
 from transforms.settings import Column
 from transforms.step import Step, listed
 from transforms.table import HIDDEN, ROW, Table
@@ -43,10 +44,7 @@ class Extract(Step):
 
     @classmethod
     def starting_settings(cls, samples: Sequence[pl.DataFrame], knowledge: KnowledgeBase) -> dict[str, Any]:
-        """The column with the most words."""
-        texts = samples[0].select(pl.col(pl.String)) if samples else ()
-        words = {text.name: text.str.count_matches(" ", literal=True).sum() for text in texts}
-        return {"column": max(words, key=words.__getitem__)} if words else {}
+        return wordiest_column(samples)
 
     def caption(self) -> str:
         return f"Find {listed([_PLURALS[kind] for kind in self.kinds], 4)} in {self.column}"

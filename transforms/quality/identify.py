@@ -1,14 +1,16 @@
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import polars as pl
 from pydantic import Field
 
-from qkb.base import DEFINITION_NAMES
+from qkb.base import DEFINITION_NAMES, KnowledgeBase
 from qkb.definition import sparing_repeats
 from qkb.readings import Reading
 from qkb.text import as_text
 from transforms.context import Context
+from transforms.quality._hints import wordiest_column
 from transforms.settings import Column, NewColumn
 from transforms.step import Step
 from transforms.table import Table
@@ -27,6 +29,10 @@ class Identify(Step):
     into: NewColumn | None = Field(
         default=None, title="New column", description="Its name. If blank, the column's name with _kind after it."
     )
+
+    @classmethod
+    def starting_settings(cls, samples: Sequence[pl.DataFrame], knowledge: KnowledgeBase) -> dict[str, Any]:
+        return wordiest_column(samples)
 
     def caption(self) -> str:
         return f"Tell what each {self.column} is"

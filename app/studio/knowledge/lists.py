@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QListWidget, QListWidgetItem, QTableView, QWidget
 
 from app.studio import theme
@@ -17,7 +17,7 @@ from qkb.word_edits import Listed, add_words, listed_words, remove_words, restor
 from qkb.words import PROJECT_FOLDER
 
 Index = QModelIndex | QPersistentModelIndex
-_HEADINGS = ("Word", "Stands for", "From")
+_RELATIONS = {"nicknames_unrelated": "is not", "look_alikes": "looks like", "given_names": "is", "headings": "means"}
 _ORIGINS = {"project": "This project", "removed": "Not used in this project", "shipped": "Onefold"}
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -26,6 +26,7 @@ class WordsModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.rows: list[Listed] = []
+        self.headings = ["Word", "", "From"]
 
     def show(self, rows: list[Listed]) -> None:
         self.beginResetModel()
@@ -36,11 +37,11 @@ class WordsModel(QAbstractTableModel):
         return len(self.rows)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return len(_HEADINGS)
+        return len(self.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         is_heading = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return _HEADINGS[section] if is_heading else None
+        return self.headings[section] if is_heading else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         word, stands_for, origin = self.rows[index.row()]
@@ -48,7 +49,7 @@ class WordsModel(QAbstractTableModel):
             return (word, stands_for, _ORIGINS[origin])[index.column()]
         if role == Qt.ItemDataRole.ForegroundRole and origin == "removed":
             return theme.colors().faint
-        if role == Qt.ItemDataRole.ForegroundRole and index.column() == len(_HEADINGS) - 1:
+        if role == Qt.ItemDataRole.ForegroundRole and index.column() == len(self.headings) - 1:
             return theme.colors().accent if origin == "project" else theme.colors().muted
         return None
 
@@ -64,7 +65,7 @@ class WordLists(QWidget):
         self.model, self.problem, self.names = WordsModel(self), Notice(), _sidebar()
         self._title, self._about, self._count = label(role="title"), label(role="muted", wrap=True), label(role="help")
         self._word, self._stands_for = QLineEdit(accessibleName="New word"), QLineEdit(accessibleName="Stands for")
-        self._joiner = label("stands for", "muted")
+        self._joiner = label(role="muted")
         self._search = QLineEdit(accessibleName="Search", placeholderText="Search this list", clearButtonEnabled=True)
         self.table = _table(self.model)
         self._remove = button("Remove", lambda: self._change(remove_words, self._chosen()))
@@ -91,6 +92,8 @@ class WordLists(QWidget):
     def _open(self) -> None:
         about = LISTS[self.name]
         stands_for, _, words = about.example.rpartition(" = ")
+        self._joiner.setText(_RELATIONS.get(self.name, "stands for"))
+        self.model.headings[1] = self._joiner.text().capitalize()
         self._title.setText(about.title)
         self._about.setText(about.purpose)
         self._word.setPlaceholderText(f"For example: {words}")
@@ -166,13 +169,18 @@ def _sidebar() -> QListWidget:
             heading = QListWidgetItem(group := about.group, names)
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
             heading.setFont(theme.font(12, bold=True))
-        QListWidgetItem(about.title, names).setData(_NAME, name)
+            heading.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+            heading.setSizeHint(QSize(0, 36 if names.count() > 1 else 22))
+        item = QListWidgetItem(about.title, names)
+        item.setData(_NAME, name)
+        item.setSizeHint(QSize(0, 26))
     return names
 
 
 def _table(model: WordsModel) -> QTableView:
     table = QTableView(showGrid=False, alternatingRowColors=True)
     table.setAccessibleName("Words")
+    styled(table, "padded")
     table.setModel(model)
     table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     table.setTabKeyNavigation(False)

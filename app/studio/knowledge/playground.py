@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QLayout, QLineEdit, QTable
 from app.studio import theme
 from app.studio.document import Document
 from app.studio.errands import Errand, Errands, worker
-from app.studio.widgets import Notice, button, column, label, row, tip
+from app.studio.widgets import Notice, button, column, label, row, styled, tip
 from plans.preview.worker import Failure, Job
 from qkb.base import DEFINITION_NAMES
 from qkb.content import CONTENT_TITLES
@@ -141,7 +141,7 @@ def _under(title: str, widget: QWidget) -> QLayout:
 
 
 def _table(name: str) -> QTableWidget:
-    table = QTableWidget()
+    table = styled(QTableWidget(), "padded")
     table.setAccessibleName(name)
     table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
     table.setTabKeyNavigation(False)
