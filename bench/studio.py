@@ -109,6 +109,8 @@ class Sitting:
         self.pulse.doing, start = doing, time.perf_counter()
         act()
         until(condition)
+        for _ in range(3):  # a change asks for an update, which asks for a paint
+            QApplication.sendPostedEvents()
         return 1000 * (time.perf_counter() - start)
 
     def place(self, step):

@@ -1,6 +1,7 @@
 """Keeps a plan and its files together when either moves."""
 
 import os
+import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 from plans.mentions import mentions, rewritten
 from plans.model import Plan
 from plans.steps import PARAMETER
+from qkb.errors import OnefoldError
+from qkb.words import PROJECT_FOLDER, Words
 from transforms.context import locate
 from transforms.settings import File, Role
 
@@ -29,6 +32,23 @@ def moved(plan: Plan, here: Path, there: Path) -> Plan:
         return setting if anchored else setting_for(Path(os.path.normpath(here / setting)), there)
 
     return plan if here == there else _with_files(plan, change)
+
+
+def copy_knowledge(here: Path, there: Path) -> None:
+    """A plan's results depend on the word lists beside it, so they go where it goes. None is replaced."""
+    for words in Words(here).project_files():
+        copy = there / PROJECT_FOLDER / words.name
+        try:
+            if not copy.exists():
+                copy.parent.mkdir(exist_ok=True)
+                shutil.copyfile(words, copy)
+            elif copy.read_bytes() != words.read_bytes():
+                raise OnefoldError(
+                    f"{copy} differs from this plan's own word list, and would change its results. "
+                    "Choose another folder, or make the two the same."
+                )
+        except OSError as error:
+            raise OnefoldError(f"Cannot copy the plan's word list to {copy}: {error.strerror}.") from error
 
 
 def anchored(plan: Plan, folder: Path) -> Plan:

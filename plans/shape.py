@@ -20,8 +20,18 @@ class Shape(NamedTuple):
     ports: tuple[str, ...]
 
 
+_MOST_REMEMBERED = 4096
+_recent: dict[tuple[int, int], tuple[Shape, object, object]] = {}
+
+
 def shape(plan: Plan, name: str) -> Shape:
-    return _shape(pickle.dumps((plan.nodes[name], plan.params)))
+    """Remembered by identity first, since a canvas asks for every step's after each edit."""
+    node = plan.nodes[name]
+    if (key := (id(node), id(plan.params))) not in _recent:
+        if len(_recent) > _MOST_REMEMBERED:
+            _recent.clear()
+        _recent[key] = _shape(pickle.dumps((node, plan.params))), node, plan.params  # held, so that no id is reused
+    return _recent[key][0]
 
 
 def with_port(plan: Plan, wire: Wire) -> Wire:
@@ -39,7 +49,7 @@ def summary(step_type: str) -> str:
     return (step_class(step_type).__doc__ or "").strip().partition("\n")[0]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def _shape(pickled: bytes) -> Shape:
     node, params = pickle.loads(pickled)  # pickled only to be a key
     if node.type not in step_groups():

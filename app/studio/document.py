@@ -88,6 +88,7 @@ class Document(QObject):
         """In another folder, the plan still means the same files."""
         path = path.resolve()
         here, there = self.folder, path.parent
+        paths.copy_knowledge(here, there)
         file.save(paths.moved(self.plan, here, there), path)
         self._states = [replace(state, plan=paths.moved(state.plan, here, there)) for state in self._states]
         self.path, self.folder, self._saved = path, there, self.plan

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFileDialog, QPlain
 from app.studio import theme
 from app.studio.document import Document
 from app.studio.session import Session
-from app.studio.widgets import Act, Notice, button, column, confirm, label, row
+from app.studio.widgets import Act, Notice, button, column, confirm, label, on_any, row
 from plans import paths, trust
 from plans.model import Wire
 from plans.remap import Remap
@@ -23,8 +23,7 @@ class Repairs(Notice):
         super().__init__()
         self._session, self._document = session, session.document
         self._offered: object = None
-        for signal in (session.changed, self._document.selection_changed):
-            signal.connect(self._follow)
+        on_any(self, self._follow, session.changed, self._document.selection_changed)
 
     def _follow(self) -> None:
         name, text = self._first_trouble()

@@ -74,7 +74,7 @@ class Runs(QFrame):
         from plans.report import last_page  # slow to load, and needed only after a run
 
         if self.last:
-            summary = Summary(self, self.last, partial(_show, last_page(self._folder, self.last.plan)))
+            summary = Summary(self, self.last, partial(self._show, last_page(self._folder, self.last.plan)))
             summary.step_chosen.connect(lambda name: self._document.select([name]))
             summary.show()
 
@@ -95,8 +95,8 @@ class Runs(QFrame):
         ]
         choices: list[tuple[str, Act]] = [("Summary", self.show_summary)]
         if first := next((found[0] for found in files.values() if found), None):
-            choices += [("Open the result", partial(_show, first))] * (len(files) == 1)
-            choices.append(("Show the folder", partial(_show, first.parent)))
+            choices += [("Open the result", partial(self._show, first))] * (len(files) == 1)
+            choices.append(("Show the folder", partial(self._show, first.parent)))
         if not writers:
             choices.insert(0, ("Add a Write step", self._add_writer))
         warnings = sum(len(report.warnings) for report in reports.values())
@@ -112,7 +112,12 @@ class Runs(QFrame):
         where = f' at "{step}"' if step else ""
         first, *others = cause.splitlines() or [""]
         details = [("Details", partial(tell, self, f"The run failed{where}", cause))] if others else []
-        self.notice.say(f"The run failed{where}, and nothing was written. {first}", "bad", *details, closable=True)
+        self.notice.say(
+            f"The run failed{where}{', and nothing was written' * bool(blamed)}. {first}",
+            "bad",
+            *details,
+            closable=True,
+        )
 
     def _cancelled(self) -> None:
         self._end()
@@ -131,6 +136,6 @@ class Runs(QFrame):
         if last := self._document.current or next(reversed(list(self._document.plan.nodes)), None):
             self._document.add_step("write", after=Wire(last, self._document.port))
 
-
-def _show(path: Path) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
+    def _show(self, path: Path) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
+            tell(self, "No program could open it", f"It is at {path}")

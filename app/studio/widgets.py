@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -81,6 +81,14 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     made = styled(QFrame(), role)
     made.setLayout(layout)
     return made
+
+
+def on_any(owner: QObject, act: Act, *signals: SignalInstance) -> None:
+    """Acts once for a burst of signals, when the event loop is next idle."""
+    timer = QTimer(owner, singleShot=True, interval=0)
+    timer.timeout.connect(act)
+    for signal in signals:
+        signal.connect(timer.start)
 
 
 def scrolling(layout: QLayout) -> QScrollArea:

@@ -54,7 +54,7 @@ class Card(QGraphicsRectItem):
         self.show_as(**vars(face))
 
     def show_as(self, **changes: Any) -> None:
-        if any(getattr(self.face, key) != value for key, value in changes.items()):
+        if not changes.items() <= vars(self.face).items():
             self.face = replace(self.face, **changes)
             self.body = QRectF(0, 0, WIDTH, height(self.face.inputs, self.face.ports))
             self.setRect(self.body.adjusted(-9, -6, _GAP + 24, 8))

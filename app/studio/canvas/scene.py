@@ -11,6 +11,7 @@ from app.studio.canvas.note import NoteItem
 from app.studio.canvas.wire import WireItem
 from app.studio.document import Document
 from app.studio.session import Session
+from app.studio.widgets import on_any
 from plans.model import Wire
 from plans.shape import shape, with_port
 
@@ -42,7 +43,7 @@ class Scene(QGraphicsScene):
         self.picked_notes: set[int] = set()
         document.changed.connect(self.mirror)
         document.selection_changed.connect(self._follow_selection)
-        session.changed.connect(self._show_states)
+        on_any(self, self._show_states, session.changed, document.changed)
 
     def mirror(self) -> None:
         plan, before = self.document.plan, self._outline()
@@ -55,7 +56,6 @@ class Scene(QGraphicsScene):
         self._mirror_cards()
         self._mirror_wires()
         self._mirror_notes()
-        self._show_states()
         self._show_selection()
         if self._outline() != before:
             self.rearranged.emit()

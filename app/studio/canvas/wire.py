@@ -17,10 +17,15 @@ _CORNER = 12
 class WireItem(QGraphicsPathItem):
     def __init__(self) -> None:
         super().__init__()
+        self._manner: tuple[str, theme.Colors] | None = None
+        self._ends: object = None
         self.look("plain")
 
     def look(self, manner: str) -> None:
         colors = theme.colors()
+        if self._manner == (manner, colors):
+            return
+        self._manner = manner, colors
         color, width = {
             "plain": (colors.faint, 1.5),
             "near": (colors.accent, 1.5),  # at a selected step
@@ -34,6 +39,9 @@ class WireItem(QGraphicsPathItem):
 
     def lay(self, start: QPointF, end: QPointF, source: QRectF | None = None, target: QRectF | None = None) -> None:
         """Between two cards, a wire that must run backwards goes round them."""
+        if self._ends == (start, end, source, target):
+            return
+        self._ends = start, end, source, target
         if source and target and end.x() < start.x() + 16:
             self.setPath(_detour(start, end, source, target))
             return

@@ -29,9 +29,11 @@ def test_saving_keeps_comments_and_clears_the_mark(studio, desk):
 def test_a_plan_saved_in_another_folder_means_the_same_files(studio, desk):
     edited(studio, desk)
     (desk.folder / "sub").mkdir()
+    desk.put("knowledge/placeholders.txt", "tbd\n")
     with studio.answering(desk.folder / "sub/copy"):
         studio.menu("File", "Save as")
     desk.replay(desk.folder / "sub/copy.toml")
+    assert (desk.folder / "sub/knowledge/placeholders.txt").read_text() == "tbd\n"
     assert desk.rows() == [{"a": "1", "b": "x"}]
 
 
