@@ -1,5 +1,6 @@
 """Finds a plan's mistakes before anything runs, by running its steps on no rows."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -88,6 +89,6 @@ def check_files(runner: Runner, findings: Findings) -> None:
 
 
 def _covers(pattern: Path, target: Path) -> bool:
-    if pattern.exists():
-        return target.exists() and target.samefile(pattern)
+    if os.path.exists(pattern):  # noqa: PTH110  # which, unlike pathlib's, answers for a name that is too long
+        return os.path.exists(target) and target.samefile(pattern)  # noqa: PTH110
     return target == pattern or target.match(str(pattern))

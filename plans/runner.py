@@ -17,6 +17,7 @@ from qkb.base import KnowledgeBase
 from qkb.errors import OnefoldError, did_you_mean
 from transforms.context import Context, Engine, Mode, Report
 from transforms.effects import Effect
+from transforms.headings import guarded
 from transforms.step import OUT, Step
 from transforms.table import ORIGIN, ROW, Table
 
@@ -166,7 +167,9 @@ def _refuse_too_large(tables: Sequence[Table]) -> None:
 
 
 def _numbered(table: Table) -> Table:
-    """Rows that a step made from nothing, such as totals, get their hidden columns here."""
+    """Rows that a step made from nothing, such as totals, get their hidden columns here, and new names their guard."""
+    if patterns := {name: guarded(name) for name in table.columns if guarded(name) != name}:
+        table = table.rename(patterns)
     if ROW not in table.schema:
         table = table.order()
     return table if ORIGIN in table.schema else table.with_columns(pl.lit(None, pl.Int64).alias(ORIGIN))

@@ -12,7 +12,7 @@ from plans.mistakes import explained
 from plans.model import Node
 from qkb.errors import OnefoldError, did_you_mean
 from transforms.catalog import step_class
-from transforms.headings import find_column
+from transforms.headings import find_column, guarded
 from transforms.settings import ColumnOf, MakesColumn, Role, Source
 from transforms.step import Step
 from transforms.table import HIDDEN
@@ -39,7 +39,7 @@ def with_columns_found(step: Step, inputs: Sequence[Sequence[str] | None]) -> St
         if isinstance(role, MakesColumn) and name.startswith(HIDDEN):
             raise OnefoldError(f'A column\'s name cannot start with "{HIDDEN}".')
         if not isinstance(role, ColumnOf):
-            return name
+            return guarded(name) if isinstance(role, MakesColumn) else name
         tables = inputs if role.input is None else inputs[role.input : role.input + 1]
         if not tables or None in tables:
             return name

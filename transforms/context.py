@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 import polars as pl
 
 from qkb.base import KnowledgeBase
+from qkb.errors import OnefoldError
 from transforms.effects import Effect, PutFile
 from transforms.table import ROW, Table, origin
 
@@ -100,4 +101,7 @@ def numbered(batches: Iterable[pl.DataFrame], source: int) -> Iterator[pl.DataFr
 
 def locate(folder: Path, setting: str) -> Path:
     """The file that a plan in `folder` means by a path setting."""
-    return (folder / Path(setting).expanduser()).resolve()
+    try:
+        return (folder / Path(setting).expanduser()).resolve()
+    except (ValueError, RuntimeError) as error:  # a NUL, an unknown ~user, links in a circle
+        raise OnefoldError(f"{setting!r} is no usable path: {error}") from error

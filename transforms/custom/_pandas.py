@@ -10,6 +10,7 @@ import polars as pl
 import pyarrow as pa
 
 from qkb.errors import OnefoldError
+from transforms.headings import guarded, unguarded
 from transforms.table import HIDDEN, ROW, Table
 
 _WITH_BLANKS = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}  # or ids would turn into floats
@@ -28,9 +29,8 @@ class Exchange:
         return cls({name: typed.get(name, table.filled(name)).alias(name) for name in table.columns}, commas)
 
     def to_pandas(self, batch: pl.DataFrame) -> pd.DataFrame:
-        return (
-            batch.select(self.given.values()).to_arrow().to_pandas(types_mapper=_WITH_BLANKS.get, date_as_object=False)
-        )
+        given = batch.select(self.given.values()).rename(unguarded).to_arrow()
+        return given.to_pandas(types_mapper=_WITH_BLANKS.get, date_as_object=False)
 
     def from_pandas(self, frames: Sequence[pd.DataFrame], batch: pl.DataFrame) -> pl.DataFrame:
         """The frames' index tells which of the batch's rows each row was."""
@@ -44,7 +44,7 @@ class Exchange:
         labels = _to_polars(frame.index.to_series()).cast(pl.Int64, strict=False)
         places = labels.set(~labels.is_between(0, batch.height - 1).fill_null(False), None)
         given = batch.select(self.given.values())
-        columns = (_to_polars(frame.iloc[:, place]).alias(name) for place, name in enumerate(names))
+        columns = (_to_polars(frame.iloc[:, place]).alias(guarded(name)) for place, name in enumerate(names))
         result = pl.DataFrame([self._as_read(column, places, given, batch) for column in columns])
         hidden = (column.gather(places) for column in batch if column.name.startswith(HIDDEN))
         return result.with_columns(hidden).with_columns(pl.int_range(pl.len(), dtype=pl.Int64).alias(ROW))
