@@ -32,7 +32,7 @@ class Measure(Settings):
         default=None,
         title="Called",
         description="The new column's name.",
-        json_schema_extra={"placeholder": "After the figure and the column"},
+        json_schema_extra={"placeholder": "Automatic"},
     )
 
     @model_validator(mode="after")

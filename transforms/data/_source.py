@@ -45,7 +45,9 @@ def with_readings_settled(
     first, *others = (request.detected for request in requests)
     settings = {key: value for key, value in first.items() if all(other.get(key) == value for other in others)}
     if sample.height:
-        found, notes = settled_readings(table, sample, comma_separated=settings.get("separator") == ",")
+        found, notes, context.report.found["undecided"] = settled_readings(
+            table, sample, comma_separated=settings.get("separator") == ","
+        )
         table = table.with_readings(found)
         context.report.notes += notes
         if found:

@@ -80,7 +80,7 @@ def _part(name: str) -> Callable[[Any], pl.Expr]:
     return lambda date: getattr(date.cast(pl.Datetime("us")).dt, name)().cast(pl.Int64)
 
 
-FUNCTIONS = {
+_TEXT = {
     "UPPER": Function("text", "In capitals.", lambda text: text.str.to_uppercase()),
     "LOWER": Function("text", "In small letters.", lambda text: text.str.to_lowercase()),
     "INITCAP": Function("text", "Each word with a capital.", lambda text: text.str.to_titlecase()),
@@ -130,6 +130,8 @@ FUNCTIONS = {
         "With each find replaced; $1 is its first group.",
         lambda text, pattern, new: text.str.replace_all(checked(pattern), replacement(new, pattern)),
     ),
+}
+_NUMBERS = {
     "ROUND": Function("number, [digits]", "Rounded to that many decimals.", _round),
     "FLOOR": Function("number", "Rounded down.", lambda number: number.floor().cast(pl.Int64, strict=False)),
     "CEIL": Function("number", "Rounded up.", lambda number: number.ceil().cast(pl.Int64, strict=False)),
@@ -139,6 +141,8 @@ FUNCTIONS = {
     ),
     "SQRT": Function("number", "The square root.", lambda number: _finite(number.sqrt())),
     "LN": Function("number", "The natural logarithm.", lambda number: _finite(number.log())),
+}
+_DATES = {
     "TODAY": Function("", "The date of the run.", lambda: pl.lit(dt.date.today())),
     "NOW": Function("", "The date and time of the run.", lambda: pl.lit(dt.datetime.now().replace(microsecond=0))),
     "YEAR": Function("date", "Its year.", _part("year")),
@@ -156,6 +160,8 @@ FUNCTIONS = {
         lambda date, count: date.dt.offset_by(pl.format("{}mo", count.clip(-99_999, 99_999).cast(pl.Int64))),
     ),
     "YEARS_BETWEEN": Function("date, end", "Full years from one to the other, such as an age.", _years_between),
+}
+_ANY = {
     "FORMAT": Function("value, pattern", "A number or date as text, by a pattern such as '0.00' or 'DD/MM/YYYY'."),
     "IF": Function("condition, value, [value]", "The first value where the condition holds, else the second."),
     "COALESCE": Function("value, ...", "The first that is not blank."),
@@ -163,6 +169,8 @@ FUNCTIONS = {
     "GREATEST": Function("value, ...", "The highest or latest."),
     "LEAST": Function("value, ...", "The lowest or earliest."),
 }
+GROUPS = {"Text": _TEXT, "Numbers": _NUMBERS, "Dates": _DATES, "Any value": _ANY}
+FUNCTIONS = _TEXT | _NUMBERS | _DATES | _ANY
 # What other dialects call them.
 OTHER_NAMES = {
     "LEN": "LENGTH", "SUBSTR": "SUBSTRING", "MID": "SUBSTRING", "INSTR": "STRPOS", "CEILING": "CEIL", "POW": "POWER",

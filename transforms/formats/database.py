@@ -63,12 +63,12 @@ class Database(BaseModel):
         return Path(str(address.database)) if address.get_backend_name() == "sqlite" else None
 
     @contextmanager
-    def connected(self, writing: bool = False) -> Iterator[sql.Connection]:
+    def connected(self, writing: bool = False, password: str | None = None) -> Iterator[sql.Connection]:
         """In one transaction, which is rolled back unless the caller commits it."""
         file = self.file
         if file and not writing and not file.is_file():
             raise OnefoldError(f"There is no database file {file}.")
-        password = None if file else password_for(self.url, self.password_env)
+        password = None if file else password or password_for(self.url, self.password_env)
         try:
             with self._engine(password, writing).connect() as connection:
                 if file:  # by itself, Python's driver would leave CREATE and DROP out of the transaction
@@ -125,8 +125,8 @@ def find_table(connection: sql.Connection, name: str) -> tuple[sql.Table, bool]:
     return sql.Table(found or name, sql.MetaData(), schema=schema), bool(found) or inspector.has_table(name, schema)
 
 
-def table_names(database: Database) -> list[str]:
-    with database.connected() as connection:
+def table_names(database: Database, password: str | None = None) -> list[str]:
+    with database.connected(password=password) as connection:
         return _table_names(connection)
 
 

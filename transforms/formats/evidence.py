@@ -4,10 +4,11 @@ After a filter, 1,200 or 03/04/2024 may be all that is left of a column.
 """
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import polars as pl
 
-from qkb.readings import Reading, Settled, holds_value, likely_kind, settle
+from qkb.readings import Kind, Reading, Settled, holds_value, likely_kind, settle
 from transforms.table import ROW, Table
 
 _SAMPLED = 1000
@@ -24,8 +25,13 @@ def spread_sample(table: Table) -> pl.DataFrame:
     return table.filter(pl.col(ROW).is_in(places)).collect()[table.columns]
 
 
-def settled_readings(table: Table, sample: pl.DataFrame, comma_separated: bool) -> tuple[dict[str, Reading], list[str]]:
-    """Readings for the columns that need one and have none, and notes on those that rest on other evidence."""
+class Evidence(NamedTuple):
+    readings: dict[str, Reading]  # for the columns that need one and have none
+    notes: list[str]  # on those that rest on other columns
+    undecided: dict[str, Kind | None]  # the columns that could be read in two ways
+
+
+def settled_readings(table: Table, sample: pl.DataFrame, comma_separated: bool) -> Evidence:
     sample = sample[
         [column.name for column in sample if column.dtype == pl.String and not _is_pinned(table, column.name)]
     ]
@@ -35,7 +41,7 @@ def settled_readings(table: Table, sample: pl.DataFrame, comma_separated: bool) 
     known = [*found.values(), *table.readings.values()]
     marks = {reading.decimal for reading in known if reading.decimal} or ({"."} if comma_separated else set())
     orders = {reading.date_order for reading in known if reading.date_order in ("day_first", "month_first")}
-    readings, notes = {}, []
+    readings, notes, undecided = {}, [], {}
     for name, reading in found.items():
         decimal, order = reading.decimal, reading.date_order
         if reading.ambiguous and reading.kind == "number" and len(marks) == 1:
@@ -48,7 +54,9 @@ def settled_readings(table: Table, sample: pl.DataFrame, comma_separated: bool) 
             )
         if decimal or order in ("day_first", "month_first"):
             readings[name] = Reading(decimal=decimal, date_order=order, content=reading.content)
-    return readings, notes
+        elif reading.ambiguous:
+            undecided[name] = reading.kind
+    return Evidence(readings, notes, undecided)
 
 
 def stored_as_text(sample: pl.DataFrame, kinds: Collection[str]) -> dict[str, Reading]:

@@ -22,6 +22,7 @@ _DATA = re.compile(r"(?!(?:19|20)\d\d$)[-+($€£]?\d[\d.,:/ ()-]*|\S+@\S+\.\w+"
 def take_header(rows: Sequence[Row], request: Request, lines: Sequence[int] | None = None) -> int:
     """The header's place among the first `rows`, or -1 for none. `lines` numbers the rows where they span lines."""
     numbers = list(lines or range(1, len(rows) + 1))
+    request.head = [(number, list(row)) for number, row in zip(numbers, rows, strict=True)]
     if not any(map(filled, rows)):
         raise OnefoldError("It is empty. If it comes from an export, check that the export succeeded.")
     if request.header_row == 0:

@@ -32,6 +32,7 @@ class Request:
 
     detected: dict[str, Any] = field(default_factory=dict)  # as the settings that would pin it
     sheets: list[str] = field(default_factory=list)
+    head: list[tuple[int, list[str]]] = field(default_factory=list)  # the first rows, each with its number
     readings: dict[str, Reading] = field(default_factory=dict)  # what the format itself settles
     unnamed: list[str] = field(default_factory=list)  # columns without a heading
     empty_rows: int = 0

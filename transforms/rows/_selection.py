@@ -90,8 +90,8 @@ class Selection(Settings):
     where: SqlExpression | None = Field(
         default=None,
         title="Expression",
-        description="A condition in SQL, such as amount > 100 AND country = 'DE'.",
-        json_schema_extra={"condition": True},
+        description="A condition in SQL, in place of those above or beside them.",
+        json_schema_extra={"placeholder": "amount > 100 AND country = 'DE'"},
     )
 
     @model_validator(mode="after")

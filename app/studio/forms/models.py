@@ -126,7 +126,7 @@ class ModelEditor(Editor):
 
     def _build(self, key: str, field: Spec) -> None:
         editor = self._editor(key, field)
-        made = self._rows[key] = self._brief(field, editor) if self._nested else _explained(field, editor)
+        made = self._rows[key] = self._brief(field, editor) if self._nested else explained(field, editor)
         layout = self._extra if self._is_folded(key) else self._main
         earlier = [
             self._rows[other] for other in list(self.fields)[: list(self.fields).index(key)] if other in self._rows
@@ -193,7 +193,7 @@ def guessed_definition(model: Spec, guess: str | None) -> dict[str, str]:
     return {key: guess for key, field in fields if guess and field.is_definition and guess in field.choices}
 
 
-def _explained(field: Spec, editor: Editor) -> QWidget:
+def explained(field: Spec, editor: Editor) -> QWidget:
     parts: list[QWidget] = [editor]
     if field.description:
         parts.insert(0 if editor.is_tall else 1, label(field.description, "help", wrap=True))
