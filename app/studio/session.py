@@ -13,6 +13,7 @@ from app.studio.document import Document
 from app.studio.errands import Errand, Errands, worker
 from app.studio.running import Running
 from app.studio.starter import Starter
+from app.studio.upkeep import Upkeep
 from plans.edits import downstream
 from plans.model import Wire
 from plans.preview import jobs
@@ -23,7 +24,7 @@ from transforms.context import Report
 
 Status = Literal["waiting", "working", "ready", "problem", "blocked", "untrusted", "stopped"]
 
-_POLL_MILLISECONDS = 2000
+_TURN_MILLISECONDS = 10
 # Work that is no longer wanted may go on for this long: a restart would cost more.
 _GRACE_SECONDS, _QUICK_GRACE_SECONDS = 0.3, 2.0
 
@@ -80,16 +81,15 @@ class Session(QObject):
         self._first_rows: jobs.FirstRows | None = None
         self._requests: list[Request] = []
         self._looking: Errand | None = None
-        self._polling: Errand | None = None
+        self._postponed = 0
         self._computing: Errand | None = None
         self._computing_key = ""
         self._progress: tuple[str, float | None] = "", None
         self._held: str | None = None
         self._stopped = self._closed = False
         self._room = True  # in the cache, for steps that nobody is looking at
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._timer.timeout.connect(self._poll)
-        self._timer.start()
+        self._upkeep = Upkeep(self, self._settled)
+        self._upkeep.outdated.connect(self.look_again)
         document.changed.connect(self._follow)
         document.selection_changed.connect(self._refocus)
         self._starter = Starter(self)
@@ -98,7 +98,7 @@ class Session(QObject):
 
     @property
     def busy(self) -> bool:
-        return bool(self._looking or self._computing or self._requests or self.running)
+        return bool(self._looking or self._computing or self._requests or self._postponed or self.running)
 
     @property
     def running(self) -> bool:
@@ -155,6 +155,17 @@ class Session(QObject):
             QTimer.singleShot(pause, self, partial(self._fall_due, request))  # no answer comes before this returns
         return request
 
+    def postpone(self, owner: QObject, act: Callable[[], object]) -> None:
+        """Does it once the window has had a turn to draw and to listen."""
+
+        def resume() -> None:
+            self._postponed -= 1
+            if isValid(owner):
+                act()
+
+        self._postponed += 1
+        QTimer.singleShot(_TURN_MILLISECONDS, self, resume)
+
     def withdraw(self, request: Request) -> None:
         if request in self._requests:
             self._requests.remove(request)
@@ -194,13 +205,12 @@ class Session(QObject):
     def refresh(self) -> None:
         """Reads databases and runs code again, and retries what failed."""
         self._scene = replace(self._scene, epoch=uuid4().hex)
-        self._failures.clear()
         self._stopped = False
-        self._look()
+        self.look_again()
 
     def close(self) -> None:
         self._closed = True
-        self._timer.stop()
+        self._upkeep.close()
         self._running.close()
         self._errands.cancel_all(_QUICK_GRACE_SECONDS)
         self._requests.clear()
@@ -270,20 +280,14 @@ class Session(QObject):
         self._advance()
         self.changed.emit()
 
-    def _poll(self) -> None:
-        """Notices files that have changed, and previews that another window has cleared away."""
+    def _settled(self) -> tuple[Scene, Mapping[str, Facts]] | None:
+        needed = self._looking or any(request.quick and request.errand for request in self._requests)
+        return None if needed or not self._facts else (self._scene, self._facts)
 
-        def polled(outdated: object) -> None:
-            self._polling = None
-            if outdated is True:
-                self._failures.clear()
-                self._look()
-
-        if self._facts and not (self._looking or self._polling):
-            files = {path: stamp for facts in self._facts.values() for path, stamp in facts.files.items()}
-            keys = [facts.key for facts in self._facts.values() if facts.preview]
-            job = Job(jobs.outdated, (files, self._scene.cache, keys))
-            self._polling = self._errands.send(worker("quick"), job, polled, polled)
+    def look_again(self) -> None:
+        """Files have changed."""
+        self._failures.clear()
+        self._look()
 
     def _advance(self) -> None:
         """Answers what can be answered, and keeps the heavy worker on the most urgent step."""

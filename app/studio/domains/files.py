@@ -76,7 +76,7 @@ class Clerk(QObject):
         def changed(answer: tuple[list[Change], Any]) -> None:
             self.history += [answer[0]] if answer[0] else []
             done(answer[1])
-            self._session.reconsider()
+            self._session.look_again()
 
         self.ask(function, *args, done=changed)
 
