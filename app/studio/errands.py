@@ -19,7 +19,7 @@ Lane = Literal["quick", "heavy", "side"]
 @cache
 def worker(lane: Lane) -> Worker:
     """Shared by every window. It starts when first asked for, and ends with the application."""
-    return Worker(warm_up)
+    return Worker(warm_up, patient=lane == "heavy")
 
 
 @dataclass(eq=False)

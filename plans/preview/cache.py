@@ -13,6 +13,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -41,8 +42,9 @@ class Stored:
     readings: Mapping[str, Reading]
     before: Stored | None = None  # the step's first input
     changes: dict[str, int] = field(default_factory=dict)  # how many cells changed, by column
+    partial: bool = False  # whether it stems from only the first rows of a source that is too large
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         return visible(list(self.files))
 
@@ -53,11 +55,13 @@ class Stored:
     def frame(self) -> pl.DataFrame:
         """Takes the same short time for any number of rows."""
         mapped = {name: _mapped(self.folder / name) for name in set(self.files.values())}
-        return pl.DataFrame([mapped[file][column] for column, file in self.files.items()])
+        return pl.DataFrame([mapped[file][column].slice(0, self.rows) for column, file in self.files.items()])
 
-    def table(self, most_rows: int | None = None) -> Table:
-        frame = self.frame().drop(PLACE_BEFORE, strict=False)
-        return LocalTable(frame.slice(0, most_rows)).with_readings(self.readings)
+    def head(self, rows: int | None) -> Stored:
+        return self if rows is None else replace(self, rows=min(rows, self.rows))
+
+    def table(self) -> Table:
+        return LocalTable(self.frame().drop(PLACE_BEFORE, strict=False)).with_readings(self.readings)
 
 
 @dataclass(frozen=True)
@@ -84,10 +88,12 @@ class Cache:
         whole = all(port.before is None or self.has(port.before.folder.name) for port in preview.ports.values())
         return preview if whole else None
 
-    def put(self, key: str, tables: Mapping[str, Table], report: Report, before: Stored | None) -> Preview:
+    def put(
+        self, key: str, tables: Mapping[str, Table], report: Report, before: Stored | None, partial: bool = False
+    ) -> Preview:
         with self.scratch() as draft:
             ports = {
-                port: _store(table, before, draft, f"{key}-{number}.arrow")
+                port: replace(_store(table, before, draft, f"{key}-{number}.arrow"), partial=partial)
                 for number, (port, table) in enumerate(tables.items())
             }
             return self._publish(key, draft, Preview(ports, report))

@@ -1,7 +1,7 @@
 """What the studio has its workers do."""
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -10,21 +10,25 @@ from typing import Any
 
 import polars as pl
 
+from plans.engines.local import LocalEngine
+from plans.engines.parts import weight
 from plans.model import Plan
 from plans.preview.cache import Cache, Preview, Stored
 from plans.preview.child import tell
 from plans.preview.keys import Stamp, stamp
 from plans.preview.survey import Facts, Scene, Survey
 from plans.run import Staged
-from plans.runner import Progress, Runner, StepError, blamed_on
-from qkb.base import DEFINITION_NAMES
+from plans.runner import Progress, Runner, StepError, blamed_on, whole_table_limit
+from qkb.base import DefinitionName
+from qkb.definition import DEFAULT_SENSITIVITY, Hints
 from transforms.catalog import step_class
 from transforms.context import Context, Report
 from transforms.table import Table
 
-FIRST_ROWS = 500
+FIRST_ROWS = 200
 SAMPLE_ROWS = 1000
 READINGS = "readings"
+TOO_LARGE = "This source is too large to preview whole, so previews use its first rows. A run reads all of them."
 
 
 @dataclass(frozen=True)
@@ -39,11 +43,13 @@ def warm_up() -> None:
     pl.DataFrame({"a": ["a"]}).lazy().filter(pl.col("a").str.contains("a")).collect()
 
 
-def load_knowledge(context: Context, tables: Sequence[Table], definition: int) -> None:
-    """So that the first edit that needs a definition does not wait for it."""
-    from qkb.definition import Hints
-
-    context.knowledge[DEFINITION_NAMES[definition]].standardize(pl.Series(["a"]), Hints())
+def load_definition(scene: Scene, name: DefinitionName) -> None:
+    """So that the first edit that needs it does not wait for its word lists."""
+    with scene.runner() as runner:
+        definition, values = runner.knowledge[name], pl.Series(["Dr Ann de Vries, 12 Oak St, 020 7946 0000", "a"])
+        hints = definition.fit(values, Hints())
+        definition.standardize(values, hints)
+        definition.code(values, DEFAULT_SENSITIVITY, hints)
 
 
 def look(scene: Scene, focus: str | None) -> dict[str, Facts]:
@@ -126,9 +132,34 @@ def _spare_rereading(pinned: Scene, name: str, preview: Preview) -> None:
 
 
 def _preview(scene: Scene, runner: Runner, name: str, key: str, inputs: list[Stored]) -> Preview:
+    inputs = [stored.head(runner.most_rows) for stored in inputs]
+    engine = runner.engine = _Bounded(
+        most_bytes=None if inputs else min(whole_table_limit(), scene.cache.most_bytes) // 2
+    )
     with blamed_on(name):
-        outcome = runner.execute(name, [stored.table(runner.most_rows) for stored in inputs])
-        return scene.cache.put(key, outcome.tables, outcome.report, next(iter(inputs), None))
+        outcome = runner.execute(name, [stored.table() for stored in inputs])
+        if engine.cut_short:
+            outcome.report.warnings.append(TOO_LARGE)
+        partial = engine.cut_short or any(stored.partial for stored in inputs)
+        return scene.cache.put(key, outcome.tables, outcome.report, next(iter(inputs), None), partial)
+
+
+@dataclass
+class _Bounded(LocalEngine):
+    """Stops reading a source that would fill the memory or the cache."""
+
+    most_bytes: int | None = None
+    cut_short: bool = False
+
+    def table(self, batches: Iterable[pl.DataFrame]) -> Table:
+        taken, size = [], 0
+        for batch in batches:
+            if self.most_bytes is not None and size > self.most_bytes:
+                self.cut_short = True
+                break
+            taken.append(batch)
+            size += weight(batch)
+        return super().table(taken)
 
 
 def _progress() -> Progress:

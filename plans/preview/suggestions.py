@@ -16,6 +16,7 @@ from qkb.readings import Reading, is_blank
 from qkb.shapes import letter_shapes
 from transforms.context import Context
 from transforms.graph import components
+from transforms.profiling.wording import several
 from transforms.table import Table
 
 _PLURALS: dict[Content, str] = {
@@ -42,17 +43,17 @@ def cluster_column(columns: Sequence[str]) -> str:
     return next((name for name in reversed(columns) if name.endswith(("cluster_id", "_key_out"))), "")
 
 
-def suggestions(context: Context, tables: Sequence[Table]) -> list[Suggestion]:
-    """The most useful first."""
+def suggestions(context: Context, tables: Sequence[Table], seen_to: Sequence[str] = ()) -> list[Suggestion]:
+    """The most useful first. Columns that are `seen_to` need no cleaning."""
     [table] = tables
     if not table.count():
         return []
     found = contents(table, context.knowledge)
-    return [
-        *_merging(table, found, context.knowledge),
-        *_standardizing(table, found, context.knowledge),
-        *_empty(table),
-    ]
+    untouched = {name: content for name, content in found.items() if name not in seen_to}
+    merging = list(_merging(table, found, context.knowledge)) or list(_repeated(table))
+    cleaning = _standardizing(table, untouched, context.knowledge)
+    plain = [name for name, content in untouched.items() if content not in _PLURALS]
+    return [*merging, *cleaning, *_spaced(table, plain), *_empty(table)]
 
 
 def duplicate_share(table: Table, found: Mapping[str, Content], knowledge: KnowledgeBase) -> float:
@@ -94,7 +95,7 @@ def _merging(table: Table, found: Mapping[str, Content], knowledge: KnowledgeBas
     if name := cluster_column(table.columns):
         ids = table.collect()[name].drop_nulls()
         if (clusters := ids.n_unique()) < len(ids):
-            text = f"{len(ids):,} rows in {clusters:,} cluster{'s' * (clusters > 1)}: merge them"
+            text = f"{len(ids):,} rows in {several(clusters, 'cluster')}: merge them"
             yield Suggestion(text, "survive", {"by": name}, "Makes one golden record of each cluster.")
     elif (share := duplicate_share(table, found, knowledge)) > 0:
         amount = f"About {share:.0%}" if share >= 0.01 else "A few"
@@ -130,6 +131,23 @@ def _standardizing(table: Table, found: Mapping[str, Content], knowledge: Knowle
             1, Suggestion(f"{len(each)} untidy columns: standardize all", "standardize", {"columns": columns}, about)
         )
     return each
+
+
+def _repeated(table: Table) -> Iterator[Suggestion]:
+    frame = table.collect()
+    if count := frame.height - frame[table.columns].hash_rows().n_unique():
+        text = f"{several(count, 'repeated row')}: remove {'them' if count > 1 else 'it'}"
+        yield Suggestion(text, "remove_duplicates", {"keep": "first"}, "Rows that are alike in every column.")
+
+
+def _spaced(table: Table, names: Sequence[str]) -> Iterator[Suggestion]:
+    sample = table.sample(SAMPLE_ROWS)
+    texts = [sample[name] for name in names if table.schema[name] == pl.String]
+    counts = {text.name: count for text in texts if (count := int(text.str.contains(r"^\s|\s$|  ").sum()))}
+    if counts:
+        amount = _amount(sum(counts.values()), sample.height, table.count())
+        text = "1 cell with stray spaces: trim it" if amount == "1" else f"{amount} cells with stray spaces: trim them"
+        yield Suggestion(text, "trim", {"columns": list(counts)}, ", ".join(counts))
 
 
 def _empty(table: Table) -> Iterator[Suggestion]:

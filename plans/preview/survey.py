@@ -106,7 +106,9 @@ class Survey:
         if not risky:
             self._check(name, own_key, facts)
         elif preview:
-            self._findings.tables |= {Wire(name, port): stored.table(0) for port, stored in preview.ports.items()}
+            self._findings.tables |= {
+                Wire(name, port): stored.head(0).table() for port, stored in preview.ports.items()
+            }
         known = {port: self._findings.tables.get(Wire(name, port)) for port in facts.ports}
         facts.columns = {port: table.columns for port, table in known.items() if table is not None}
         if runnable and not facts.problem:

@@ -11,7 +11,10 @@ from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import Any
 
+import psutil
+
 DIED = "The work ended unexpectedly. It may have run out of memory, or been stopped by code in the plan."
+_NICENESS = 4
 _NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
@@ -39,8 +42,9 @@ class Job:
 class Worker:
     """Does one job at a time, in order. No method waits for the child."""
 
-    def __init__(self, warm_up: Callable[[], None] | None = None) -> None:
-        self._warm_up = warm_up
+    def __init__(self, warm_up: Callable[[], None] | None = None, patient: bool = False) -> None:
+        """A `patient` one lets other processes go first."""
+        self._warm_up, self._patient = warm_up, patient
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._lock = threading.Lock()
         self._current: Job | None = None
@@ -124,6 +128,9 @@ class Worker:
             command = [sys.executable, "-P", "-m", "plans.preview"]
             pipe = subprocess.PIPE
             self._child = subprocess.Popen(command, stdin=pipe, stdout=pipe, creationflags=_NO_CONSOLE)
+            if self._patient:
+                with suppress(psutil.Error):
+                    psutil.Process(self._child.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
         return self._child
 
     def _bury(self) -> None:

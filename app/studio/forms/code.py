@@ -38,6 +38,11 @@ def _lexer(language: str) -> Any:
     return SqlLexer()
 
 
+def load_highlighting() -> None:
+    """Compiling the patterns would stall the first code box."""
+    _lexer("python"), _lexer("sql")
+
+
 class _Highlighter(QSyntaxHighlighter):
     def __init__(self, box: QPlainTextEdit, language: str) -> None:
         super().__init__(box.document())

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from app.studio.document import Document
@@ -20,6 +21,8 @@ from transforms.catalog import step_class
 if TYPE_CHECKING:
     from app.studio.forms.editor import Editor
 
+_TURN_SECONDS = 0.012
+
 
 @dataclass
 class Host:
@@ -28,6 +31,7 @@ class Host:
     name: str  # of the step
     definitions: dict[str, str] = field(default_factory=dict)  # guessed for the input's columns
     lent: list[tuple[str, Editor]] = field(default_factory=list)  # editors that the step's own panel has placed
+    _turn_began: float | None = None
 
     @cached_property
     def spec(self) -> Spec:
@@ -54,6 +58,13 @@ class Host:
         wires = node.inputs[slice(None) if place is None else slice(place, place + 1)] if node else ()
         known = [columns for wire in wires if (columns := self.session.columns(wire)) is not None]
         return list(dict.fromkeys(name for columns in known for name in columns)) if known else None
+
+    def has_time(self) -> bool:
+        """Whether more of the form may be built before the window gets a turn."""
+        if self._turn_began is None:
+            self._turn_began = time.perf_counter()
+            QTimer.singleShot(0, lambda: setattr(self, "_turn_began", None))
+        return time.perf_counter() - self._turn_began < _TURN_SECONDS
 
     def filled_in(self, text: str) -> str:
         return PARAMETER.sub(lambda used: str(self.document.plan.params.get(used[1], used[0])), text)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
@@ -13,10 +15,10 @@ from app.studio.forms.host import Place
 from app.studio.forms.models import ModelEditor, guessed_definition
 from app.studio.forms.spec import Spec
 from app.studio.forms.unions import UnionEditor
-from app.studio.widgets import button, clear, column, frame, label, row, styled, tool_button
+from app.studio.widgets import button, column, frame, label, row, styled, tool_button
 from transforms.settings import MakesColumn
 
-_AT_A_TIME = 12  # entries: building hundreds at once would make the window wait
+_AT_A_TIME = 30  # entries
 
 
 class _Entries(Editor):
@@ -31,6 +33,7 @@ class _Entries(Editor):
         self.add = button(f"Add {self.item}".strip(), self.add_entry, "link", "add")
         self.add.setAccessibleName(f"Add to {spec.title}")
         self._rest = button("", self._show_more, "link")
+        self._rest.hide()
         self.setFocusProxy(self.add)
         self._meaning = label(spec.extra.get("placeholder", ""), "help", wrap=True)
         self.setLayout(column(self._list, self._meaning, row(self.add, None, self._rest), spacing=2))
@@ -44,24 +47,33 @@ class _Entries(Editor):
     def plain(self) -> Any:
         raise NotImplementedError
 
-    def rebuild(self) -> None:
-        clear(self._list)
-        self.editors = []
+    def rebuild(self, kept: int = 0) -> None:
+        """All but the first `kept` entries. It keeps its height meanwhile, so that the form does not jump."""
+        self.setMinimumHeight(self.height() if self.isVisible() else 0)
+        del self.editors[kept:]
+        while (item := self._list.takeAt(kept)) and (old := item.widget()):
+            old.hide()
+            old.deleteLater()
         self._extend()
 
     def set_entries(self, entries: list[Any]) -> None:
         focused = self.isAncestorOf(self.window().focusWidget())
+        kept = len(list(takewhile(bool, map(eq, self.entries, entries))))
         self.entries = entries
-        self.rebuild()
+        self.rebuild(min(kept, len(self.editors)))
         if focused:
             self.add.setFocus()
         self.commit(self.plain())
 
     def append(self, entry: Any) -> None:
         self.entries = [*self.entries, entry]
-        self._shown = max(self._shown, len(self.editors) + 1)
+        self._shown = max(self._shown, len(self.entries))
         self._extend()
         self.commit(self.plain())
+        if len(self.editors) == len(self.entries):
+            self.focus_last()
+
+    def focus_last(self) -> None:
         self.editors[-1].setFocus()
 
     def remover(self, place: int) -> QWidget:
@@ -71,8 +83,13 @@ class _Entries(Editor):
         return tool_button("close", f"Remove {self.item}".strip(), remove)
 
     def _extend(self) -> None:
-        for place in range(len(self.editors), min(len(self.entries), self._shown)):
-            self._list.addWidget(self.entry_row(place))
+        """A few entries at a time: building dozens at once would make the window wait."""
+        while len(self.editors) < min(len(self.entries), self._shown):
+            if not self.host.has_time():
+                self.host.session.postpone(self, self._extend)
+                return
+            self._list.addWidget(self.entry_row(len(self.editors)))
+        self.setMinimumHeight(0)
         self._meaning.setVisible(bool(self._meaning.text()) and not self.entries)
         self._rest.setText(f"Show more ({len(self.entries) - len(self.editors)})")
         self._rest.setVisible(len(self.entries) > len(self.editors))
@@ -159,7 +176,9 @@ class MappingEditor(_Entries):
         else:
             free = next((choice for choice in self.spec.key.choices if choice not in self.plain()), "")
             self.append((free, self.spec.value.blank()))
-            self.keys[len(self.editors) - 1].setFocus()
+
+    def focus_last(self) -> None:
+        self.keys[len(self.editors) - 1].setFocus()
 
     def entry_row(self, place: int) -> QWidget:
         key_spec, spec = self.spec.key, self.spec.value

@@ -1,10 +1,12 @@
 """What a step has to say: its problem with the ways out, its warnings and its notes."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from app.studio.repairs import ways_out
 from app.studio.session import Session, StepState
-from app.studio.widgets import Notice, button, clear, column, frame, label, row, tip
+from app.studio.widgets import Act, Notice, button, clear, column, frame, label, row, tip
 
 _LONGEST = 420  # characters of a message; its tooltip has the rest
 _MOST_NOTES = 12
@@ -28,7 +30,7 @@ class Messages(QWidget):
         report = state.report
         notes = [(text, "warning") for text in report.warnings] if report else []
         notes += [(text, "help") for text in report.notes] if report else []
-        said = name, state.status, state.problem, notes
+        said = name, state.status, state.problem, notes, state.problem and self._session.document.plan
         if said == self._said or (state.status == "waiting" and self._said and self._said[0] == name):
             return
         self._said = said
@@ -37,10 +39,18 @@ class Messages(QWidget):
         self.notice.setToolTip(tip(text) if len(text) > _LONGEST else "")
         clear(self._ways)
         self._ways.addStretch(1)
-        for words, act in ways_out(self, self._session, name) if name and text else ():
+        for words, act in self._ways_out(name, text) if name and text else ():
             self._ways.addWidget(button(words, act))
         self.setVisible(bool(text))
         clear(self._notes)
         for note, role in [("What it found", "section"), *notes[:_MOST_NOTES]]:
             self._notes.addWidget(label(note, role, wrap=True))
         self.notes.setVisible(bool(notes))
+
+    def _ways_out(self, name: str, text: str) -> list[tuple[str, Act]]:
+        document = self._session.document
+        settings = document.plan.nodes[name].settings
+        if stray := next((key for key in settings if f'no setting "{key}".' in text), None):  # no editor shows it
+            rest = {key: value for key, value in settings.items() if key != stray}
+            return [("Remove that setting", partial(document.set_settings, name, rest))]
+        return ways_out(self, self._session, name)

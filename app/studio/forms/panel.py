@@ -1,10 +1,14 @@
 """The selected step's form, under its name and whatever it has to say."""
 
-from PySide6.QtCore import Qt
+from functools import partial
+from threading import Thread
+
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLineEdit, QScrollArea, QWidget
 
 from app.studio.document import Document
+from app.studio.forms.code import load_highlighting
 from app.studio.forms.editor import Editor, part_named
 from app.studio.forms.host import Host, Place, StepPanel
 from app.studio.forms.messages import Messages
@@ -19,6 +23,8 @@ from plans.shape import shape, summary
 from qkb.errors import OnefoldError
 from transforms.catalog import step_groups
 
+_IDLE_MILLISECONDS = 1500
+
 
 class Form(QWidget):
     """One step's settings: those generated from its declaration, and its own panel if it has one."""
@@ -26,6 +32,7 @@ class Form(QWidget):
     def __init__(self, host: Host, step_type: str) -> None:
         super().__init__()
         self.host = host
+        host.has_time()  # its turn begins here
         kind = part_named("panels", step_type, "Panel")
         self.own: StepPanel | None = kind(host) if kind else None
         self.generated = ModelEditor(host.spec, Place(host), without=self.own.handles if self.own else ())
@@ -72,6 +79,7 @@ class FormPanel(QFrame):
         self.scroller.setWidget(inside)
         self.setLayout(column(self._head, self.scroller, self.messages, spacing=0))
         self.setMinimumWidth(300)
+        QTimer.singleShot(_IDLE_MILLISECONDS, self, lambda: Thread(target=load_highlighting).start())
         document.opened.connect(self._forget)
         for signal in (document.changed, document.selection_changed, session.changed):
             signal.connect(self._follow)
@@ -79,6 +87,8 @@ class FormPanel(QFrame):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Whoever hands the panel the focus means its first setting."""
+        self._follow(at_once=True)
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         editors = [editor for editor in self.findChildren(Editor) if editor.isVisible() and editor.focusProxy()]
         first = min(editors, key=lambda editor: editor.mapTo(self, editor.rect().topLeft()).y(), default=self.name)
         first.setFocus(Qt.FocusReason.TabFocusReason)
@@ -86,9 +96,12 @@ class FormPanel(QFrame):
     def _forget(self) -> None:
         self._shown = "", ""
 
-    def _follow(self) -> None:
+    def _follow(self, at_once: bool = False) -> None:
         name, plan = self._document.current, self._document.plan
         wanted = (name, plan.nodes[name].type) if name else None
+        if wanted != self._shown and not at_once:
+            self._session.postpone(self, partial(self._follow, at_once=True))  # the step's data is drawn first
+            return
         if wanted != self._shown:
             self._shown = wanted
             self._build()
@@ -119,12 +132,14 @@ class FormPanel(QFrame):
         self._summary.setText(summary(step_type))
         self.form = Form(Host(self._document, self._session, name), step_type)
         self._body.insertWidget(1, self.form)
+        self.form.show()
 
     def _rename(self) -> None:
-        old, new = self._document.current, self.name.text().strip()
-        if old and new != old and self.name.isModified():
+        old, new = self._shown[0] if self._shown else "", self.name.text().strip()
+        if old in self._document.plan.nodes and new != old and self.name.isModified():
             self.name.setText(old)
+            selection = [new if name == old else name for name in self._document.selection]
             try:
-                self._document.edit(edits.rename(self._document.plan, old, new), f"Rename {old}", [new])
+                self._document.edit(edits.rename(self._document.plan, old, new), f"Rename {old}", selection)
             except OnefoldError as error:
                 tell(self, "The step keeps its name", str(error))

@@ -111,7 +111,7 @@ class ScaleEditor(Editor):
 class FileEditor(TextEditor):
     def __init__(self, spec: Spec, place: Place) -> None:
         super().__init__(spec, place)
-        self.row.addWidget(tool_button("open", "Browse…", self._browse))
+        self.row.addWidget(tool_button("open", "Browse", self._browse))
 
     def _browse(self) -> None:
         role, folder = self.spec.mark(File) or File(), self.host.document.folder

@@ -13,6 +13,8 @@ PADDING = 8
 _LONGEST = 200
 _STRAY = re.compile(r"\A\s+|\s+\Z|\s{2,}|[^\S ]|[\x00-\x1f\xad\u200b\u2060\ufeff]")
 _SIGNS = {"\n": "↵", "\r": "", "\t": "→"}
+_SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
+_ELIDED = Qt.TextElideMode.ElideRight
 _ALIGNED = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 
 
@@ -44,9 +46,9 @@ class Cells(QStyledItemDelegate):
             painter.fillRect(box, theme.faded(colors.warning_soft, 0.8))
         elif column in model.sheet.new_columns:
             painter.fillRect(box, theme.faded(colors.good, 0.08))
-        if state & QStyle.StateFlag.State_Selected:
+        if _SELECTED in state:
             painter.fillRect(box, theme.faded(colors.accent, 0.16))
-        if state & QStyle.StateFlag.State_HasFocus:
+        if _FOCUSED in state:
             painter.setPen(QPen(colors.accent, 1))
             painter.drawRect(box.adjusted(0, 0, -1, -1))
         room, right = box.adjusted(PADDING, 0, -PADDING + 2, 0), model.is_numeric(column)
@@ -67,7 +69,7 @@ class Cells(QStyledItemDelegate):
         painter.setFont(font)
         metrics = painter.fontMetrics()
         shown, strays = with_strays_shown(text[:_LONGEST]) if text else ("blank", [])
-        shown = metrics.elidedText(shown, Qt.TextElideMode.ElideRight, room.width())
+        shown = metrics.elidedText(shown, _ELIDED, room.width())
         width = metrics.horizontalAdvance(shown)
         left = room.right() - width if right else room.left()
         marks = [(span, theme.faded(colors.bad, 0.25)) for span in strays]

@@ -19,6 +19,8 @@ Side = Literal["after", "both", "before"]
 _NOWHERE = QModelIndex()
 _LONGEST_TIP = 1500
 _SPOKEN = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
+_TIP, _ALIGNMENT = Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.TextAlignmentRole
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def cell_text(value: Any) -> str:
@@ -98,7 +100,7 @@ class GridModel(QAbstractTableModel):
         return len(self.sheet.columns)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        if role not in (*_SPOKEN, Qt.ItemDataRole.ToolTipRole):
+        if role not in _SPOKEN and role != _TIP:
             return None
         place, column = self.place(index.row()), self.sheet.columns[index.column()]
         text, old = self.sheet.text(place, column), self.sheet.earlier(place, column)
@@ -111,6 +113,6 @@ class GridModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Horizontal:
             return self.sheet.columns[section] if role in _SPOKEN and section < len(self.sheet.columns) else None
-        if role == Qt.ItemDataRole.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == _ALIGNMENT:
+            return _RIGHT
         return f"{self.place(section) + 1:,}" if role in _SPOKEN and section < self._rows else None

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QStackedLayout
 
 from app.studio.document import Document
@@ -22,6 +23,7 @@ from plans.preview.cache import Stored
 from plans.preview.suggestions import Suggestion, cluster_column, suggestions
 from plans.preview.summaries import Summary, summaries
 from plans.preview.views import Arrangement, View, arrange_preview, export
+from transforms.profiling.wording import several
 
 # Summaries and suggestions wait for a pause, so that they never compete with the preview of an edit.
 _PAUSE_MILLISECONDS = 150
@@ -56,6 +58,7 @@ class DataPanel(QFrame):
         self._arranging = Question(session, self, self._arrange)
         self._summing = Question(session, self, self._sum_up, _PAUSE_MILLISECONDS)
         self._suggesting = Question(session, self, self._suggest, _PAUSE_MILLISECONDS)
+        QShortcut(QKeySequence.StandardKey.Find, self, self._start_finding)
         self.toolbar.ports.chosen.connect(lambda port: document.select(document.selection, port))
         self.grid.menu_opening.connect(self._extend_menu)
         document.opened.connect(self._forget)
@@ -63,7 +66,7 @@ class DataPanel(QFrame):
             signal.connect(self._follow)
         self._follow()
 
-    def find(self) -> None:  # type: ignore[override]
+    def _start_finding(self) -> None:
         self.toolbar.search.setFocus()
         self.toolbar.search.selectAll()
 
@@ -77,10 +80,11 @@ class DataPanel(QFrame):
         chosen, _ = QFileDialog.getSaveFileName(self, "Export these rows", str(start), kinds)
         if chosen:
             say = partial(self.notice.say, closable=True)
+            caveat = " They stem from only the first rows of their source: run the plan to write all." * stored.partial
             say(f"Exporting to {Path(chosen).name}…")
             self._session.ask(
                 export, wire.step, [wire], self.grid.view, stored, Path(chosen), owner=self,
-                done=lambda rows: say(f"Exported {rows:,} row{'s' * (rows != 1)} to {Path(chosen).name}.", "good"),
+                done=lambda rows: say(f"Exported {several(rows, 'row')} to {Path(chosen).name}.{caveat}", "good"),
                 failed=lambda problem: say(f"Nothing was exported. {problem}", "bad"),
             )  # fmt: skip
 
@@ -117,6 +121,8 @@ class DataPanel(QFrame):
             self.grid.view = replace(self.grid.view, changed_only=False)
         self._arranged = View()
         self.grid.show_sheet(self._sheet)
+        if fresh and not self.grid.view.together:
+            self.grid.reveal([*self._sheet.changes, *self._sheet.new_columns])
         self.suggested.offer([])
 
     def _ask(self) -> None:
@@ -129,7 +135,8 @@ class DataPanel(QFrame):
                 self._arranged = view
                 self.grid.show_sheet(self._sheet)
         self._summing.ask(summaries, wires, quick=False)
-        self._suggesting.ask(suggestions, wires, quick=False)
+        seen_to = steps.seen_to(self._session, self._wire.step) if whole else []
+        self._suggesting.ask(suggestions, wires, seen_to, quick=False)
 
     def _describe(self, state: StepState, has_rows: bool) -> None:
         name, shown = self._wire.step, self.grid.table.rowCount()
@@ -148,8 +155,9 @@ class DataPanel(QFrame):
         self._pages.setCurrentIndex(0 if self._sheet.columns else 1)
         rows, columns = self._sheet.frame.height, len(self._sheet.columns)
         if state.status == "ready":
-            of = f"{shown:,} of " * (shown != rows)
-            words = f"{of}{rows:,} row{'s' * (rows != 1)}, {columns:,} column{'s' * (columns != 1)}"
+            counts = [f"{shown:,} of " * (shown != rows) + several(rows, "row"), several(columns, "column")]
+            words = ", ".join(counts[len(state.ports) > 1 and shown == rows :])  # the ports' tabs count the rows
+            words += ", from the first rows of a very large source" * bool(self._stored and self._stored.partial)
         elif has_rows:
             words = f"First {rows:,} rows. {words}"
         self.toolbar.follow(words if columns else "", state.ports, self._wire.port, state.rows)

@@ -18,10 +18,12 @@ from plans.preview.suggestions import Suggestion
 from plans.preview.summaries import Summary
 from qkb.base import DEFINITION_NAMES, DefinitionName
 from qkb.content import CONTENT_TITLES, definition_of
+from transforms.catalog import step_groups
 from transforms.conversion import ColumnType
 
+_CLEANING, _MAKING = ("standardize", "cleanse"), ("quality", "duplicates", "rules")
 _WITH_PARTS = ("name", "organization", "address")
-_READINGS = {
+READINGS = {
     "Text": {"kind": "text"},
     "Numbers like 1,234.5": {"kind": "number", "decimal": "."},
     "Numbers like 1.234,5": {"kind": "number", "decimal": ","},
@@ -53,21 +55,27 @@ def take(suggestion: Suggestion, document: Document, session: Session, wire: Wir
         add(document, wire, suggestion.step_type, suggestion.settings)
 
 
+def seen_to(session: Session, name: str) -> list[str]:
+    """Columns that earlier steps made, such as codes, and those that the plan standardizes here or further on."""
+    plan, columns = session.document.plan, list[str]()
+    earlier = plan.upstream([name])
+    for step in sorted(earlier | downstream(plan, [name])):
+        node, stored = plan.nodes[step], session.stored(Wire(step))
+        if node.type in _CLEANING and not node.bypass and isinstance(node.settings.get("columns"), Mapping):
+            columns += node.settings["columns"]
+        if stored and step in earlier and step_groups().get(node.type) in _MAKING:
+            columns += stored.new_columns
+    return columns
+
+
 def still_open(suggestions: Sequence[Suggestion], plan: Plan, name: str) -> list[Suggestion]:
-    """Without what the plan does already, here or further on."""
+    """Without what the plan does already."""
     if name not in plan.nodes or plan.nodes[name].type == "write":
         return []
-    later = [plan.nodes[step] for step in downstream(plan, [name]) if not plan.nodes[step].bypass]
-    matched = any(plan.nodes[step].type == "survive" for step in plan.upstream([name]))
-
-    def is_done(suggestion: Suggestion) -> bool:
-        alike = [node.settings for node in later if node.type == suggestion.step_type]
-        if suggestion.step_type == "standardize":
-            cleaned = [columns for settings in alike if isinstance(columns := settings.get("columns"), Mapping)]
-            return any(column in columns for columns in cleaned for column in suggestion.settings["columns"])
-        return bool(alike) or (suggestion.step_type == "cluster" and matched)
-
-    return [suggestion for suggestion in suggestions if not is_done(suggestion)]
+    types = {plan.nodes[step].type for step in plan.upstream([name]) | downstream(plan, [name])}
+    done = {"cluster", "survive"} if "survive" in types else {"cluster"} & types
+    done |= {"remove_duplicates", "trim"} & {plan.nodes[step].type for step in downstream(plan, [name]) - {name}}
+    return [suggestion for suggestion in suggestions if suggestion.step_type not in done]
 
 
 def add_steps(menu: QMenu, spot: Spot, summary: Summary | None) -> None:
@@ -104,6 +112,7 @@ def add_steps(menu: QMenu, spot: Spot, summary: Summary | None) -> None:
     offer(menu, "Make a match code", "matchcode", column=name, definition=definition)
     offer(menu, "Change case", "casing", columns=[name])
     rows("Remove rows where it is blank", "filled")
+    offer(menu, "Sort the table by it", "sort", by=[{"column": name}])
     types = menu.addMenu(step_icon("columns"), "Change type to")
     for to in get_args(ColumnType):
         offer(types, _TYPES.get(to, to.capitalize()), "columns", types={name: to})
@@ -129,7 +138,7 @@ def _add_readings(menu: QMenu, spot: Spot) -> None:
     now = readings.get(name, {})
     content = {key: value for key, value in now.items() if key == "content"}
     choices = menu.addMenu(icon("eye"), "Read as")
-    for words, reading in _READINGS.items():
+    for words, reading in READINGS.items():
         pinned = {**settings, "readings": {**readings, name: {**reading, **content}}}
         action = choices.addAction(words, partial(spot.document.set_settings, sources[0], pinned))
         action.setCheckable(True)

@@ -59,7 +59,7 @@ class Toolbar(QFrame):
         self.search.setFixedWidth(150)
         self.search.textChanged.connect(lambda text: grid.look(find=text))
         self.search.returnPressed.connect(grid.setFocus)
-        self.exporter = tool_button("export", "Export these rows…", export)
+        self.exporter = tool_button("export", "Export these rows", export)
         left = row(self.ports, self.progress, self.status, self._chips)
         line = row(left, None, self.clusters, self.changed, self.sides, self.search, self.exporter, spacing=10)
         line.setContentsMargins(10, 0, 8, 1)

@@ -1,8 +1,6 @@
 """The grid: any frame, with a view-only sort and filter, and copying."""
 
-import csv
-import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -22,11 +20,12 @@ from app.studio.widgets import ask_text, literal, styled, tip
 from plans.engines.local import LocalTable
 from plans.preview.views import Arrangement, Condition, View, arrange
 from qkb.base import KnowledgeBase
+from transforms.formats.csv_write import Style
 from transforms.table import ROW
 
-MOST_COPIED = 200_000  # cells
+MOST_COPIED = 100_000  # cells
 _MOST_CHOSEN = 10_000  # rows
-_ROW_HEIGHT, _WIDEST, _MEASURED_CELLS = 25, 260, 1500
+_ROW_HEIGHT, _WIDEST, _MEASURED_CELLS = 25, 260, 500
 
 
 class Grid(QTableView):
@@ -79,6 +78,14 @@ class Grid(QTableView):
         self._set_widths(self._fitted_widths())
         self.viewport().update()
 
+    def reveal(self, names: Sequence[str]) -> None:
+        """Scrolls sideways to the first of these columns, unless one of them is in sight."""
+        places = sorted(map(self.table.sheet.columns.index, names))
+        room = self.viewport().width()
+        if places and not any(0 <= self.columnViewportPosition(at) <= room - self.columnWidth(at) for at in places):
+            self.updateGeometries()
+            self.horizontalScrollBar().setValue(self.header.sectionPosition(places[0]) - room // 3)
+
     def look(self, **changes: Any) -> None:
         """Changes the view."""
         self.view = self.header.view = replace(self.view, **changes)
@@ -94,7 +101,7 @@ class Grid(QTableView):
         return [self.table.place(row) for row in self._selected(_MOST_CHOSEN)[0]]
 
     def copy(self, headings: bool = False) -> None:
-        """As a spreadsheet takes it."""
+        """As a spreadsheet takes it. A cell that it would execute stays text."""
         model, columns = self.table, self._selected(0)[1]
         most = MOST_COPIED // max(len(columns), 1)
         rows, names = self._selected(most + 1)[0], [model.sheet.columns[column] for column in columns]
@@ -103,10 +110,8 @@ class Grid(QTableView):
             QToolTip.showText(QCursor.pos(), tip(too_many), self)
         elif rows:
             places = model.arrangement.places.gather(rows).to_list() if model.arrangement else rows
-            text = io.StringIO()
-            lines = zip(*(model.texts(places, name) for name in names), strict=True)
-            csv.writer(text, "excel-tab", lineterminator="\n").writerows([names, *lines] if headings else lines)
-            QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
+            cells = pl.DataFrame({name: [name] * headings + model.texts(places, name) for name in names})
+            QApplication.clipboard().setText(Style(separator="\t").rows(cells)[0].decode().removesuffix("\n"))
 
     def open_header_menu(self, section: int) -> None:
         if section < 0:
