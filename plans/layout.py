@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from operator import itemgetter
 from statistics import fmean
 
@@ -161,10 +162,14 @@ def _rows(plan: Plan, names: list[str], columns: dict[str, int]) -> dict[str, fl
         return rows[wires[0].step] + DOWN * bool(place), place + fmean(rows[wire.step] for wire in wires)
 
     for column in sorted({columns[name] for name in names}):
-        floor = 0.0
-        for (wanted, _), name in sorted(
-            ((wish(name), name) for name in names if columns[name] == column), key=itemgetter(0)
-        ):
+        floor, here = 0.0, [name for name in names if columns[name] == column]
+        wishes: dict[str, tuple[float, float, float]] = {name: (*wish(name), place) for place, name in enumerate(here)}
+        for reader in names:  # a source goes just below the step that it is joined with, so that no wires cross
+            for above, name in pairwise(plan.sources_of(reader)):
+                if above in wishes and name in wishes and not plan.sources_of(name):
+                    wishes[name] = (*wishes[above][:2], wishes[above][2] + 0.5)
+        for name in sorted(here, key=wishes.__getitem__):
+            wanted = wishes[name][0]
             rows[name] = floor if wanted == float("inf") else max(wanted, floor)
             floor = rows[name] + _height(plan, name) + DOWN - HEIGHT
     return rows

@@ -10,11 +10,13 @@ from app.studio import theme
 from resources import ICONS
 from transforms.catalog import step_groups
 
-_SIZES = (16, 24, 32, 48, 64)
+_SIZES = (16, 18, 24, 32, 36, 48, 64)
+_GREY = "#737e92"
 
 
 def icon(name: str, color: QColor | None = None) -> QIcon:
-    return _icon(name, (color or theme.colors().muted).name())
+    """With no colour, a grey that suits both schemes, since the scheme can change while the icon is in use."""
+    return _icon(name, color.name() if color else _GREY)
 
 
 def paint_icon(painter: QPainter, name: str, box: QRectF, color: QColor) -> None:
@@ -64,11 +66,11 @@ def _drawing(name: str, color: str) -> QSvgRenderer:
 def _icon(name: str, color: str) -> QIcon:
     made = QIcon()
     for size in _SIZES:
-        for mode, opacity in ((QIcon.Mode.Normal, 1), (QIcon.Mode.Disabled, 0.35)):
+        for mode, ink, opacity in ((QIcon.Mode.Normal, color, 1), (QIcon.Mode.Disabled, _GREY, 0.45)):
             pixmap = _clear(size)
             with QPainter(pixmap) as painter:
                 painter.setOpacity(opacity)
-                _drawing(name, color).render(painter)
+                _drawing(name, ink).render(painter)
             made.addPixmap(pixmap, mode)
     return made
 

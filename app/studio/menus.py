@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPoint, QSize, Qt
+from PySide6.QtCore import QObject, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 Key = QKeySequence.StandardKey
 Test = Callable[[], object]
+_MILLISECONDS_BEFORE_STOP = 1500  # a quick preview ends without the button ever showing
 
 
 class Menus(QObject):
@@ -37,8 +38,14 @@ class Menus(QObject):
         self.toolbar = self._toolbar()
         window.addToolBar(self.toolbar)
         self._canvas.menu_wanted.connect(self._pop_up)
-        session = window.session
-        for signal in (self._canvas.mirror.picked, window.pages.currentChanged, window.runs.changed, session.changed):
+        mirror = self._canvas.mirror
+        for signal in (
+            mirror.picked,
+            mirror.states_shown,
+            window.pages.currentChanged,
+            window.runs.changed,
+            window.bench.changed,
+        ):
             signal.connect(self.refresh)
         self.refresh()
 
@@ -51,8 +58,16 @@ class Menus(QObject):
             self.actions[name].setToolTip(tip(f"{name} {label[:1].lower()}{label[1:]}"))
         chosen = [document.plan.nodes[name].bypass for name in document.selection]
         self.actions["Bypass"].setText("Stop bypassing" if chosen and all(chosen) else "Bypass")
+        for name in ("canvas", "data"):
+            self.actions[f"Enlarge the {name}"].setChecked(self._window.bench.enlarged == name)
         self._run.setEnabled(self.actions["Run"].isEnabled())
         self.toolbar.setVisible(working)
+        previewing = any(card.face.status == "working" for card in self._canvas.mirror.cards.values())
+        if not previewing or self._window.session.running:  # a run has a Stop of its own
+            self._patience.stop()
+            self._stop.setVisible(False)
+        elif not self._patience.isActive():
+            self._patience.start()
 
     def _add(
         self,
@@ -139,6 +154,8 @@ class Menus(QObject):
             add(f"Go to the {name}", pane.setFocus, f"Ctrl+{place}")
         add("Go to the next pane", bench.focus_next_pane, "F6")
         menu.addSeparator()
+        for name, key in (("canvas", "F7"), ("data", "F8")):
+            add(f"Enlarge the {name}", partial(bench.toggle_enlarged, name), key).setCheckable(True)
         appearance, group = menu.addMenu("Appearance"), QActionGroup(self)
         for choice, text in (("system", "As the system"), ("light", "Light"), ("dark", "Dark")):
             action = group.addAction(self._add(appearance, text, partial(theme.choose, choice)))
@@ -208,6 +225,9 @@ class Menus(QObject):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(gap)
+        self._stop = bar.addWidget(button("Stop the preview", self.actions["Stop"].trigger, "link", "stop"))
+        self._patience = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_STOP)
+        self._patience.timeout.connect(lambda: self._stop.setVisible(True))
         self._run = button("Run", self.actions["Run"].trigger, "primary", "run")
         self._run.setToolTip(self.actions["Run"].toolTip())
         self._run.setFocusPolicy(Qt.FocusPolicy.TabFocus)

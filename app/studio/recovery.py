@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
@@ -12,6 +13,7 @@ from app.studio.document import Document
 from plans import file
 from plans.home import home
 from plans.model import Plan
+from qkb.errors import OnefoldError
 from qkb.toml import write_whole
 
 _DELAY_MILLISECONDS = 1000
@@ -55,7 +57,7 @@ class Autosave(QObject):
         else:
             _writer.submit(self._store.unlink, True)
         if replacing:
-            _writer.submit(replacing.store.unlink, True)
+            _writer.submit(replacing.store.unlink, True).result()
 
     def close(self) -> None:
         self._timer.stop()
@@ -66,13 +68,18 @@ class Autosave(QObject):
 def abandoned() -> list[Draft]:
     """Newest first. An open window holds its draft's lock."""
     drafts = []
-    for store in sorted(_folder().glob("*.json"), key=lambda store: -store.stat().st_mtime):
+    for store in {path.with_suffix(".json") for kind in ("*.json", "*.lock") for path in _folder().glob(kind)}:
         if (lock := _lock(store)).tryLock(0):
-            kept = json.loads(store.read_text(encoding="utf-8"))
-            path = Path(kept["path"]) if kept["path"] else None
-            drafts.append(Draft(store, file.loads(kept["plan"]), Path(kept["folder"]), path, kept["foreign"]))
+            with suppress(OSError, ValueError, OnefoldError):  # all was saved, or a power cut left only a part
+                drafts.append(_read(store))
             lock.unlock()
-    return drafts
+    return sorted(drafts, key=lambda draft: -draft.store.stat().st_mtime)
+
+
+def _read(store: Path) -> Draft:
+    kept = json.loads(store.read_text(encoding="utf-8"))
+    path = Path(kept["path"]) if kept["path"] else None
+    return Draft(store, file.loads(kept["plan"]), Path(kept["folder"]), path, kept["foreign"])
 
 
 def _write(draft: Draft) -> None:

@@ -35,7 +35,7 @@ class Repairs(Notice):
     def _first_trouble(self) -> tuple[str, str]:
         states = {name: self._session.state(name) for name in self._document.plan.nodes}
         if held := [name for name, state in states.items() if state.status == "untrusted"]:
-            return held[0], f"Someone else's code, SQL or connection is waiting for your trust, in {listed(held)}."
+            return held[0], f"Someone else's code, SQL or connection will not run until you trust it: {listed(held)}."
         for name, state in states.items():
             if state.missing_file:
                 return name, f'"{name}" cannot find its file, {Path(state.missing_file).name}.'

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, SignalInstance
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -54,10 +54,26 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+class _Inker(QObject):
+    """Keeps a primary button's icon in the colour of its text, which changes with the scheme."""
+
+    def __init__(self, of: QPushButton, icon_name: str) -> None:
+        super().__init__(of)
+        self._icon_name = icon_name
+        of.setIcon(icon(icon_name, theme.colors().on_accent))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.StyleChange and isinstance(watched, QPushButton):
+            watched.setIcon(icon(self._icon_name, theme.colors().on_accent))
+        return False
+
+
 def button(text: str, act: Act, role: str = "", icon_name: str = "") -> QPushButton:
     made = styled(QPushButton(literal(text), autoDefault=False), role)
-    if icon_name:
-        made.setIcon(icon(icon_name, theme.colors().on_accent if role == "primary" else None))
+    if icon_name and role == "primary":
+        made.installEventFilter(_Inker(made, icon_name))
+    elif icon_name:
+        made.setIcon(icon(icon_name))
     made.clicked.connect(lambda: act())
     return made
 

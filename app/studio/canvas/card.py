@@ -129,12 +129,13 @@ class Card(QGraphicsRectItem):
 
     def _paint_ports(self, painter: QPainter, legible: bool) -> None:
         face, colors, font = self.face, theme.colors(), theme.font(11)
-        half = WIDTH / 2 if min(len(face.inputs), len(face.ports)) > 1 else WIDTH - 12
+        titles = map(port_title, labelled(face.inputs))
+        taken = min(max(map(QFontMetricsF(font).horizontalAdvance, titles), default=0) + 1, WIDTH / 2)
         for place, label in enumerate(face.inputs):
             at = self.input_at(place) - self.pos()
             _paint_port(painter, at, colors.accent if face.answer == "accepts" else colors.faint, filled=False)
             if legible and len(face.inputs) > 1:
-                _write(painter, port_title(label), QRectF(11, at.y() - 8, half - 13, 16), font, colors.muted)
+                _write(painter, port_title(label), QRectF(11, at.y() - 8, taken, 16), font, colors.muted)
         for port, rows in zip(face.ports, (*face.rows, *[None] * len(face.ports)), strict=False):
             at = self.output_at(port) - self.pos()
             viewed = port == face.viewed
@@ -142,7 +143,7 @@ class Card(QGraphicsRectItem):
                 _paint_plus(painter, at, plus - self.pos())
             _paint_port(painter, at, colors.accent if viewed else colors.faint, filled=viewed or port in face.wired)
             if legible and port in labelled(face.ports):
-                box = QRectF(WIDTH - half + 2, at.y() - 8, half - 13, 16)
+                box = QRectF(taken + 16, at.y() - 8, WIDTH - taken - 26, 16)
                 _write(painter, port_title(port), box, font, colors.accent if viewed else colors.muted, right=True)
             if legible and rows is not None:
                 _paint_count(painter, at, rows, viewed)

@@ -30,6 +30,7 @@ class Hit(NamedTuple):
 
 class Scene(QGraphicsScene):
     picked = Signal()  # any selection changed: steps, notes or the wire
+    states_shown = Signal()
     rearranged = Signal()  # steps, wires or notes came or went
 
     def __init__(self, document: Document, session: Session) -> None:
@@ -159,14 +160,16 @@ class Scene(QGraphicsScene):
         for name in self.cards.keys() & self.document.plan.nodes.keys():
             card, state = self.cards[name], self.session.state(name)
             warnings = state.report.warnings if state.report and state.status == "ready" else []
+            doing = state.doing and f"{state.doing[0].upper()}{state.doing[1:]}…"
             # A step that was just added has done nothing wrong.
             unfinished = state.status == "problem" and not self.document.plan.nodes[name].settings
             card.show_as(
                 status="warning" if warnings else "unfinished" if unfinished else state.status,
-                remark="\n".join(warnings) or (state.doing if state.status == "working" else state.problem),
+                remark="\n".join(warnings) or (doing if state.status == "working" else state.problem),
                 share=state.share,
                 rows=tuple(state.rows.get(port) for port in card.face.ports),
             )
+        self.states_shown.emit()
 
     def _follow_selection(self) -> None:
         self.picked_wire, self.picked_notes = None, set()

@@ -1,6 +1,7 @@
 """An endless dotted sheet that pans and zooms."""
 
 from functools import cache
+from math import ceil, log2
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QBrush, QNativeGestureEvent, QPainter, QPixmap, QResizeEvent, QTransform, QWheelEvent
@@ -9,9 +10,10 @@ from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 from app.studio import theme
 
 _FARTHEST, _NEAREST = 0.1, 2.5
-_READABLE = 0.7  # the canvas zooms out by itself no farther than this
+_READABLE = 0.65  # the canvas zooms out by itself no farther than this
 _ZOOM_STEP = 1.25
 _MARGIN = 22
+_MESSAGE_HEIGHT = 60  # of one that comes or goes below the canvas
 _ROOM = 4000  # to pan into, around the plan
 _DOTS = 24
 
@@ -82,16 +84,19 @@ class ZoomingView(QGraphicsView):
         QTimer.singleShot(0, self, self.fit)
 
     def reveal(self, box: QRectF) -> None:
-        if self.shown().contains(box):
-            return
-        if self._fitted and self.zoom_that_fits(self.extent()) >= _READABLE:
+        """Shows the box and, while that stays readable, the whole plan."""
+        whole = self.extent()
+        if self._fitted and not self.shown().contains(whole) and self.zoom_that_fits(whole) >= _READABLE:
             self.fit()
-        else:
+        elif not self.shown().contains(box):
+            self._fitted = False
             self.ensureVisible(box, _MARGIN, _MARGIN)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._fitted:
+        change = event.size() - event.oldSize()
+        slight = not change.width() and abs(change.height()) < _MESSAGE_HEIGHT  # which should move nothing
+        if self._fitted and not (slight and self.shown().contains(self.extent())):
             self.fit()
         self.resized.emit()
 
@@ -111,13 +116,12 @@ class ZoomingView(QGraphicsView):
         return super().viewportEvent(event)
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
-        spacing = round(_DOTS * self.zoom)
+        spacing = round(_DOTS * self.zoom * 2 ** max(ceil(log2(_READABLE / self.zoom)), 0))  # fewer dots from afar
         painter.save()
         area = painter.transform().mapRect(rect).adjusted(-2, -2, 2, 2)
         painter.resetTransform()
         painter.setBrushOrigin(self.mapFromScene(0, 0))
-        dotted = _dotted(spacing, self.devicePixelRatioF(), theme.colors() is theme.DARK)
-        painter.fillRect(area, dotted if spacing >= _DOTS / 2 else QBrush(theme.colors().canvas))
+        painter.fillRect(area, _dotted(spacing, self.devicePixelRatioF(), theme.colors() is theme.DARK))
         painter.restore()
 
 

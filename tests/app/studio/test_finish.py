@@ -63,9 +63,20 @@ def test_everything_fits_a_small_screen(working):
     working.select("s1")
     assert working.window.size() == QSize(1366, 700)
     toolbar = working.window.menus.toolbar
-    assert all(toolbar.widgetForAction(action).isVisible() for action in toolbar.actions())
+    assert all(toolbar.widgetForAction(action).isVisible() for action in toolbar.actions() if action.isVisible())
     assert min(pane.height() for pane in working.window.bench.panes.values()) > 220
     assert working.canvas.zoom == 1
+
+
+def test_the_canvas_or_the_data_can_take_the_others_room(working):
+    bench = working.window.bench
+    heights = bench.canvas.height(), bench.data.height()
+    working.key("F7")
+    assert bench.canvas.height() >= sum(heights)
+    working.key("F8")
+    assert bench.data.height() >= sum(heights)
+    working.key("F8")
+    assert (bench.canvas.height(), bench.data.height()) == heights
 
 
 def test_no_two_commands_share_a_key(working):

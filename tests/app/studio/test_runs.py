@@ -61,3 +61,13 @@ def test_run_on_spark_hands_the_run_its_master(studio, desk, monkeypatch):
     with studio.answering(name_master):
         studio.menu("Plan", "Run on Spark")
     assert asked == ["local[1]"]
+
+
+def test_a_slow_preview_can_be_stopped(studio, desk):
+    studio.window.files.open(desk.plan(ROWS, step("code", source="import time\ntime.sleep(600)")))
+    studio.document.trust()
+    studio.until(lambda: studio.session.state("s1").status == "working" and "Stop the preview" in studio.texts())
+    studio.click("Stop the preview")
+    studio.settle()
+    assert studio.canvas.mirror.cards["s1"].face.status == "stopped"
+    assert "Stop the preview" not in studio.texts()

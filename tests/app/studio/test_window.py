@@ -1,6 +1,14 @@
 from tests.desk import step, table
 
 
+def test_with_nothing_selected_the_plans_problems_are_listed(studio, desk):
+    studio.open(desk.plan(table("a", "1"), step("rename", columns={"z": "c"})))
+    studio.key("Esc")
+    assert 'There is no column "z"' in studio.texts(studio.window.bench.overview)
+    studio.click("s1")
+    assert studio.document.current == "s1"
+
+
 def test_a_plan_opens_with_a_card_and_a_preview_for_each_step(studio, desk):
     studio.open(desk.plan(table("a|b", "1|x"), step("rename", columns={"a": "c"})))
     studio.select("s1")
