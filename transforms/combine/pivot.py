@@ -10,6 +10,7 @@ from transforms.combine._suggestions import amounts, categories
 from transforms.context import Context
 from transforms.conversion import as_text
 from transforms.formats.limits import MOST_COLUMNS
+from transforms.headings import usable
 from transforms.settings import Column, Columns
 from transforms.step import Reach, Step, listed
 from transforms.summaries import FIGURE_NAMES, Figure, summarized
@@ -71,13 +72,16 @@ class Pivot(Step):
         ]
         heading = as_text(table.filled(self.headings), table.schema[self.headings]).str.strip_chars()
         table = table.with_columns(heading.str.strip_prefix(HIDDEN).fill_null("(blank)").alias(_HEADING))
-        names = self._names(table, by)
+        found = self._names(table, by)
+        names, renamed = list(map(usable, found)), {name: usable(name) for name in found if usable(name) != name}
         cells = self._cells(table, by).with_columns(pl.lit(True).alias(_ALL))
         keys, counts = by or [_ALL], self.values is None or self.figure in ("count", "distinct")
 
         def spread(batch: pl.DataFrame) -> pl.DataFrame:
             placed = batch.with_columns(pl.min(ROW).over(keys))
-            wide = placed.pivot(_HEADING, names, index=[*by, ROW], values=_CELL)
+            wide = placed.with_columns(pl.col(_HEADING).replace(renamed)).pivot(
+                _HEADING, names, index=[*by, ROW], values=_CELL
+            )
             return wide.with_columns(pl.exclude(*by, ROW).fill_null(0)) if counts else wide
 
         return cells.per_group(keys, spread).with_readings(dict.fromkeys(names, cells.readings.get(_CELL)))

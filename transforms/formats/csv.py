@@ -65,6 +65,8 @@ def layout_of(head: str, request: Request) -> Layout:
     lines = split_lines(head)
     declared = re.match(r'(?i)"?sep=(.)"?[,;\t|]*[\r\n]', head)
     separator = request.separator or (declared[1] if declared else _sniffed(head))
+    if not (request.separator or declared) and separator == "," and lines and _is_a_list(lines):
+        separator = NO_SEPARATOR
     records = _first_records(lines, separator, bool(declared))
     place = take_header([record.cells for record in records], request, [record.first + 1 for record in records])
     for record in records[: max(place, 0)] if request.header_row is None else ():
@@ -91,6 +93,17 @@ def layout_of(head: str, request: Request) -> Layout:
 def _first_records(lines: Sequence[str], separator: str, skips_first: bool) -> list[Record]:
     records = list(islice(Dialect(_character(separator)).records(lines), ROWS_SEEN))
     return [records[0]._replace(cells=[], fault=""), *records[1:]] if skips_first else records
+
+
+def _is_a_list(lines: Sequence[str]) -> bool:
+    """One heading, right above values such as "Li, Bo", whose commas are those of prose."""
+    first, *others = lines[:ROWS_SEEN]
+    return (
+        "," not in first
+        and bool(first.strip())
+        and all(line.strip() for line in others[:-1])
+        and not any(re.search(r',\S|,$|"', line) for line in others)
+    )
 
 
 def _character(separator: str) -> str:

@@ -13,7 +13,7 @@ from transforms.formats import csv, limits
 from transforms.formats.csv_rows import Tally
 from transforms.formats.kinds import is_packed
 from transforms.formats.request import Request
-from transforms.formats.text import undecodable
+from transforms.formats.text import END_MARK, undecodable
 
 RANGE_BYTES = 32 << 20
 Survey = Callable[[Sequence[Callable[[], Tally]]], list[Tally]]  # runs tasks where the rows will be read
@@ -33,7 +33,7 @@ class Range:
             file.seek(self.start)
             data = file.read(self.end - self.start)
         try:
-            data = data.decode(self.encoding).encode()
+            data = data.decode(self.encoding).encode().removesuffix(END_MARK)
         except UnicodeError as error:
             raise undecodable(self.path, self.encoding) from error
         data = data if self.start else data.removeprefix("\ufeff".encode())[self.layout.head_bytes :]

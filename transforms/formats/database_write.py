@@ -141,7 +141,10 @@ class WriteTable(Effect):
             connection.execute(bare.insert().values(cells), rows)
             return
         keys = {names[key] for key in self.keys}
-        same = [column == cell for column, cell in cells.items() if column.name in keys]
+        # Bound apart from the cells, since PostgreSQL deduces one type for each parameter.
+        sought = {f"{cell.key}_key": cell.key for column, cell in cells.items() if column.name in keys}
+        same = [column == sql.bindparam(f"{cell.key}_key") for column, cell in cells.items() if column.name in keys]
+        rows = [row | {copy: row[key] for copy, key in sought.items()} for row in rows]
         if others := {column: cell for column, cell in cells.items() if column.name not in keys}:
             connection.execute(bare.update().where(*same).values(others), rows)
         absent = sql.select(*cells.values()).where(~sql.exists().where(*same))

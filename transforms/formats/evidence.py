@@ -32,9 +32,7 @@ class Evidence(NamedTuple):
 
 
 def settled_readings(table: Table, sample: pl.DataFrame, comma_separated: bool) -> Evidence:
-    sample = sample[
-        [column.name for column in sample if column.dtype == pl.String and not _is_pinned(table, column.name)]
-    ]
+    sample = pl.DataFrame([texts for texts in sample if texts.dtype == pl.String and not _is_pinned(table, texts.name)])
     doubtful = sample.select(pl.all().str.contains(f"{_MARKED_NUMBER}|{_ORDERLESS_DATE}").any())
     found = {name: _settle(table, sample[name]) for name in sample.columns if doubtful[name].item()}
     found = {name: reading for name, reading in found.items() if reading.kind != "text" and not reading.unreadable}

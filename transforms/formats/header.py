@@ -10,6 +10,7 @@ from qkb.errors import OnefoldError
 from qkb.readings import is_blank
 from transforms.formats import limits
 from transforms.formats.request import Request
+from transforms.headings import usable
 from transforms.table import HIDDEN
 
 Row = Sequence[str]
@@ -46,7 +47,11 @@ def take_header(rows: Sequence[Row], request: Request, lines: Sequence[int] | No
 def column_names(headings: Row, width: int, request: Request) -> list[str]:
     """Trimmed, with a name for each blank heading and a number for each repeat."""
     limits.check_columns(width)
-    given = [heading.strip().removeprefix(HIDDEN) for heading in (*headings, *[""] * (width - len(headings)))]
+    typed = [heading.strip().removeprefix(HIDDEN) for heading in (*headings, *[""] * (width - len(headings)))]
+    given = list(map(usable, typed))
+    request.notes += [
+        f'The heading "{old}" is read as "{new}".' for old, new in zip(typed, given, strict=True) if old != new
+    ]
     reserved, repeats, names = set(given), dict[str, int](), dict[str, None]()
     for place, heading in enumerate(given, 1):
         name = base = heading or f"column_{place}"
@@ -108,5 +113,5 @@ def _likely_header(rows: Sequence[Row]) -> int:
 def _is_caption(row: Row, width: int) -> bool:
     """Such as "Exported:, today", or a comment."""
     first, *others = filled(row)
-    labelled = first.endswith(":") and len(others) < 2 and not any(cell.endswith(":") for cell in others)
+    labelled = width > 1 and first.endswith(":") and len(others) < 2 and not any(cell.endswith(":") for cell in others)
     return labelled or (first.startswith("#") and len(row) != width)

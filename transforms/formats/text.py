@@ -16,6 +16,7 @@ from transforms.formats import limits
 from transforms.formats.kinds import is_packed
 
 FIRST_BLOCK, BLOCK = 1 << 18, 8 << 20
+END_MARK = b"\x1a"  # with which old programs end a file
 
 _WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _NARROW = ["ascii", "utf-8", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "big5hkscs"]
@@ -62,7 +63,7 @@ def detect_encoding(path: Path, head_only: bool = False) -> str:
 
 def _telling_cells(head: bytes, rest: Iterator[bytes]) -> bytes:
     """The file's start, and its cells that are not plain ASCII: among all the others, the detector overlooks them."""
-    evidence = re.sub(rb"[\0\x1b\x80-\xff]", b"", head[:100])
+    evidence = re.sub(rb"[\0\x1a\x1b\x80-\xff]", b"", head[:100])
     carried = b""
     for block in chain([head.removeprefix(codecs.BOM_UTF8)], rest, [b"\n"]):
         if block.isascii() and carried.isascii():
@@ -105,7 +106,7 @@ def line_blocks(blocks: Iterable[bytes]) -> Iterator[bytes]:
             yield data[:end]
         else:  # a small file comes as one block
             carried = data
-    if carried:
+    if carried := carried.removesuffix(END_MARK):
         yield carried if carried.endswith(b"\n") else carried + b"\n"
 
 
