@@ -66,7 +66,8 @@ def save(path: Path, content: dict[str, Any]) -> None:
 
 def first_mistake(error: ValidationError) -> str:
     mistake = error.errors()[0]
-    place = " › ".join(f"number {key + 1}" if isinstance(key, int) else key for key in mistake["loc"])
+    keys = mistake["loc"][:-1] if mistake["loc"][-1:] == ("str",) else mistake["loc"]  # pydantic's name for a form
+    place = " › ".join(f"number {key + 1}" if isinstance(key, int) else key for key in keys)
     if mistake["type"] == "extra_forbidden":
         return f'There is no setting "{place}".'
     if mistake["type"] == "string_type":

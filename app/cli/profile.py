@@ -71,7 +71,9 @@ def _print(profile: Profile) -> None:
     for column in profile.columns.values():
         for figure in ColumnFigures(column).tiles():
             if figure.label in ("Domain", "Outliers", "Unreadable") and figure.text != "0":
-                findings.append([figure.label, shown(column.name), figure.text])
+                findings.append(
+                    [figure.label, shown(column.name), figure.text + " comply" * (figure.label == "Domain")]
+                )
         findings += [["Unclear", shown(column.name), column.note]] if column.note else []
     for heading, figures in relations(profile).items():
         findings += [[heading, each.label, f"{each.text}, {percent(each.compliance)} comply"] for each in figures]

@@ -90,7 +90,7 @@ class Bars(Chart):
         room = self.width() - metrics.horizontalAdvance(f"{self._most:,}") - 18
         for place, (label, count) in enumerate(self.counts):
             box = self.box(place).adjusted(4, 0, -4, 0)
-            bar = QRectF(0.6 * room + 8, box.center().y() - 4, max(2, 0.4 * room * count / self._most), 8)
+            bar = QRectF(0.6 * room + 8, box.center().y() - 4, max(2 * bool(count), 0.4 * room * count / self._most), 8)
             _fill(painter, bar, scheme.accent)
             painter.setPen(scheme.text)
             text = metrics.elidedText(label[:200].replace("\n", "↵"), Qt.TextElideMode.ElideRight, int(0.6 * room))

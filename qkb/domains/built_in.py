@@ -1,11 +1,10 @@
 """The domains that need no file. They come from the knowledge base's lists, which a project can extend."""
 
-from typing import Literal, get_args
+from typing import get_args
 
-from qkb.domains.model import Domain
+from qkb.domains.model import BuiltIn, Domain
 from qkb.words import Words
 
-BuiltIn = Literal["countries", "us_states"]
 BUILT_IN: tuple[BuiltIn, ...] = get_args(BuiltIn)
 TITLES = {"countries": "Countries", "us_states": "US states"}
 

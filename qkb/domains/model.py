@@ -16,7 +16,8 @@ def _listed(value: object) -> object:
 
 
 Texts = Annotated[list[str], BeforeValidator(_listed)]
-Other = Annotated[str, Field(json_schema_extra={"editor": "domain"})]  # a built-in domain, or a path from this one
+BuiltIn = Literal["countries", "us_states"]
+Other = Annotated[str | BuiltIn, Field(json_schema_extra={"editor": "domain"})]  # a path starts beside this domain
 
 
 class _Part(BaseModel):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from qkb.checks import Checks
+from qkb.domains.built_in import TITLES
 from transforms.correction.domains import DomainName
 from transforms.scripts import compiled
 from transforms.settings import AnyColumn, Columns, File, Name, PythonCode, SqlExpression
@@ -31,7 +32,7 @@ class Demands(Checks):
 
     name: str = Field(default="", title="Name", description="What the rule is called where it is broken.")
     domain: DomainName | None = Field(
-        default=None, title="In domain", description="A domain file, or countries or us_states."
+        default=None, title="In domain", description="Its leading values and their synonyms are allowed."
     )
     unique: bool = Field(
         default=False, title="Unique", description="No two rows have the same values in the rule's columns."
@@ -41,7 +42,7 @@ class Demands(Checks):
     )
 
     def demands(self) -> list[str]:
-        phrases = (self.domain and f"in {self.domain}", self.unique and "unique")
+        phrases = (self.domain and f"in {TITLES.get(self.domain, self.domain)}", self.unique and "unique")
         return [*super().demands(), *(phrase for phrase in phrases if isinstance(phrase, str))]
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from qkb.domains.built_in import BuiltIn
 from qkb.domains.file import DomainFile
+from qkb.domains.model import BuiltIn
 from qkb.errors import OnefoldError, did_you_mean
 from qkb.words import Words
 from transforms.settings import File, Name

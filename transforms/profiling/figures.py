@@ -55,7 +55,7 @@ class ColumnFigures:
         yield self._tile("Blanks", f"{column.blanks:,}{share}", "that are blank", "required", selections.blank)
         yield self._tile("Distinct", f"{column.distinct:,}", "that first show a value", "unique", selections.firsts)
         if domain := column.domain:
-            text = f"{several(len(domain.values), 'value')}, {percent(domain.compliance)} comply"
+            text = f"{several(len(domain.values), 'value')}, {percent(domain.compliance)}"
             yield self._tile("Domain", text, "outside the domain", "values", selections.unlisted, values=domain.values)
         for label, length in (("Shortest", column.min_length), ("Longest", column.max_length)):
             if length is not None:
@@ -147,8 +147,8 @@ OVERVIEW = ("Column", "Content", "Type", "Blanks", "Distinct", "Range", "Top val
 def overview(column: ColumnProfile) -> list[str | int]:
     """A line under `OVERVIEW`."""
     content, data_type, *_ = (figure.text for figure in ColumnFigures(column).tiles())
-    span = "" if column.min is None else f"{shown(column.min)} to {shown(column.max)}"
-    tops = (shown(next(iter(counts), None)) for counts in (column.top_values, column.patterns))
+    span = "–" if column.min is None else f"{shown(column.min)} to {shown(column.max)}"
+    tops = (shown(next(iter(counts), "–")) for counts in (column.top_values, column.patterns))
     return [shown(column.name), content, data_type, column.blanks, column.distinct, span, *tops]
 
 

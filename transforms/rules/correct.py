@@ -36,10 +36,13 @@ class Correct(Step):
     keywords = "domain dqs cleansing knowledge base synonyms spelling reference status"
 
     domains: dict[Column, DomainName] = Field(
-        min_length=1, title="Domains", description="For each column, a domain file, or countries or us_states."
+        min_length=1, title="Domains", description="For each column, the values that it may hold."
     )
     parts: dict[Column, Name] = Field(
-        default={}, title="Parts", description="The part of a composite domain that a column is, if named otherwise."
+        default={},
+        title="Parts",
+        description="The part of a composite domain that a column is, if named otherwise.",
+        json_schema_extra={"advanced": True},
     )
     correct_from: float = Field(
         default=CORRECT_FROM, gt=0, le=1, title="Correct from", description="The confidence that changes a value."

@@ -62,7 +62,7 @@ class Validate(Step):
         return files
 
     def caption(self) -> str:
-        return f"Check {listed([rule.label for rule in self.rules], 2)}" if self.rules else "No rules yet"
+        return f"Check: {listed([rule.label for rule in self.rules], 2)}" if self.rules else "No rules yet"
 
     def run(self, context: Context, tables: Sequence[Table]) -> dict[str, Table]:
         table = tables[0]

@@ -81,7 +81,9 @@ class ReviewWindow(QWidget):
             self._column.clear()
             self._column.addItems(list(host.state.report.found["statuses"]) if host.state.report else [])
             self._column.setCurrentText(current)
+            top = self.grid.verticalScrollBar().value()
             self._fill()
+            self.grid.verticalScrollBar().setValue(top)
         elif host.state.problem:
             self._notice.say(host.state.problem, "bad")
         self._enable()
@@ -98,10 +100,9 @@ class ReviewWindow(QWidget):
             self.tabs.setTabToolTip(
                 place, f"{several(rows.height, 'value')} in {several(int(rows['rows'].sum()), 'row')}"
             )
-        self._shown, top = self._of(self._status), self.grid.verticalScrollBar().value()
+        self._shown = self._of(self._status)
         change = {"Correct to": "proposal", "Confidence": "confidence"} if self._status in _CHANGES else {}
         self.grid.show_frame(self._shown.select(Value="source", **change, Rows="rows", Reason="reason"))
-        self.grid.verticalScrollBar().setValue(top if self.sender() is self._host.session else 0)
         self._about.setText(TABS[self._status])
         self._enable()
 

@@ -51,7 +51,7 @@ def correct_against_new_domain(parent: QWidget, session: Session, wire: Wire, na
     document, stored = session.document, session.stored(wire)
     if stored and (path := new_domain(parent, document.folder, name)):
         document.add_step("correct", {"domains": {name: setting_for(path, document.folder)}}, wire)
-        window = DomainWindow(parent.parentWidget() or parent, session, path)
+        window = DomainWindow(parent, session, path)
         window.show()
         window.discover_in(stored, name)
 
@@ -156,8 +156,9 @@ class DomainWindow(QWidget):
 
     def _save_settings(self) -> None:
         now = self._settings.settings if self._settings else self._saved_settings
-        if changed := {key: now.get(key) for key in work.SETTINGS if now.get(key) != self._saved_settings.get(key)}:
-            self._edit(work.with_settings, changed)
+        for key in work.SETTINGS:  # one by one, so that an unfinished rule holds back nothing else
+            if now.get(key) != self._saved_settings.get(key):
+                self._edit(work.with_settings, {key: now.get(key)})
 
     def _describe(self) -> None:
         values = self.groups.values

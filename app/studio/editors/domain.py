@@ -34,7 +34,7 @@ class Custom(Editor):
     def present(self, value: Any) -> None:
         own = {str(value): str(value)} if value and str(value) not in TITLES else {}
         none: dict[str | None, str]
-        none = {"": "None"} if self.spec.type is str else {} if self.spec.required else {None: "None"}
+        none = {"": "None"} if isinstance(self.host, DomainHost) else {} if self.spec.required else {None: "None"}
         self.box.clear()
         for name, title in {**none, **own, **TITLES, _BROWSE: _BROWSE, _NEW: _NEW}.items():
             self.box.addItem(title, name)

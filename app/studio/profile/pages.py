@@ -14,7 +14,7 @@ from transforms.profiling.figures import OVERVIEW, Chart, ColumnFigures, Figure,
 from transforms.profiling.findings import ColumnProfile, Profile
 from transforms.profiling.wording import percent, shown, tone
 
-_TILES_ACROSS, _MOST_LINES = 5, 14
+_TILES_ACROSS, _MOST_LINES = 6, 14
 
 
 class Tile(QPushButton):
@@ -58,6 +58,8 @@ class TablePage(Page):
         self.grid.show_frame(pl.DataFrame([overview(each) for each in self._columns], list(OVERVIEW), orient="row"))
         lines = min(len(self._columns), _MOST_LINES)
         self.grid.setFixedHeight(self.grid.verticalHeader().defaultSectionSize() * lines + 46)
+        self.grid.horizontalHeader().setStretchLastSection(True)
+        self.grid.verticalHeader().hide()
         self.grid.clicked.connect(self._cell_clicked)
         parts: list[QWidget | QLayout] = [frame(column(self.grid, margin=4), "card")]
         for heading, figures in relations(profile).items():

@@ -24,8 +24,9 @@ class RowsPane(QWidget):
         self._question = Question(session, self, self._answered)
         head = row(self._about, self._count, None, *tools, spacing=10)
         head.setContentsMargins(14, 6, 10, 6)
-        self.setLayout(column(frame(head, "bar"), self.grid, spacing=0))
-        self.layout().setStretchFactor(self.grid, 1)  # type: ignore[union-attr]
+        layout = column(frame(head, "bar"), self.grid, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
 
     def show_rows(self, about: str, function: Callable[..., Found], wires: Sequence[Wire], *args: Any) -> None:
         self.reset(about)

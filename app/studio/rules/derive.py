@@ -65,7 +65,7 @@ class RuleDialog(QDialog):
         form = scrolling(column(label("Name", "help"), name, self._editor, None, spacing=6))
         heading = label("Derive rule", "title")
         self.setLayout(column(heading, form, self._problem, self._compliance, buttons, margin=20, spacing=12))
-        self.resize(500, 640)
+        self.resize(520, 680)
         host.session.changed.connect(self._follow)
         self._follow()
 
