@@ -95,7 +95,7 @@ def _likely_header(rows: Sequence[Row]) -> int:
     in_use = len({column for place in places for column, cell in enumerate(rows[place][:width]) if cell.strip()})
     candidates = [place for place in places[:_MOST_ROWS_ABOVE] if not _is_caption(rows[place], width)]
     wide = [place for place in candidates if len(filled(rows[place])) * 2 > in_use]
-    if not wide:
+    if not wide or wide[0] == places[-1]:  # a last row heads nothing
         return places[0]
     for place in wide[1:]:
         # Details above a narrow table are about as wide as it is, but an empty row sets them apart.

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -19,6 +20,21 @@ from transforms.formats.values import as_text, series_of, unified
 
 _CELLS_PER_BATCH = 500_000
 _TOO_DEEP = f"it is nested over {limits.DEEPEST_JSON} levels deep, which is the limit"
+
+
+class _RepeatedKey(Exception):
+    pass
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """By itself, the decoder would keep the last value alone."""
+    if len(record := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise _RepeatedKey(f'it has the key "{key}" twice')
+    return record
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
 def read(path: Path, request: Request, lines: bool) -> Iterator[pl.DataFrame]:
@@ -38,9 +54,11 @@ def _lines(blocks: Iterable[bytes], request: Request) -> Iterator[dict[str, Any]
     for number, line in enumerate((line for block in blocks for line in block.splitlines()), 1):
         try:
             if line.strip():
-                yield _record(json.loads(line.decode()))
+                yield _record(_DECODER.decode(line.decode()))
         except RecursionError:
             request.reject(BadRow(number, line.decode(), _TOO_DEEP))
+        except _RepeatedKey as error:
+            request.reject(BadRow(number, line.decode(), str(error)))
         except ValueError as error:
             request.reject(BadRow(number, line.decode(), f"it is not JSON ({getattr(error, 'msg', error)})"))
 
@@ -52,9 +70,11 @@ def _document(blocks: Iterable[bytes], request: Request) -> Iterator[dict[str, A
         if len(data) > limits.LARGEST_JSON_DOCUMENT:
             raise OnefoldError(f"It is over {limits.LARGEST_JSON_DOCUMENT >> 30} GB, the limit. Export JSON Lines.")
     try:
-        yield from map(_record, _records_in(json.loads(data) if data.strip() else [], request))
+        yield from map(_record, _records_in(_DECODER.decode(data.decode()) if data.strip() else [], request))
     except RecursionError:
         raise OnefoldError(f"Cannot read it: {_TOO_DEEP}.") from None
+    except _RepeatedKey as error:
+        raise OnefoldError(f"Cannot read a record: {error}.") from None
     except json.JSONDecodeError as error:
         if error.msg != "Extra data" or not re.match(rb"\s*\{.*\}\s*?[\r\n]", data):
             raise OnefoldError(f"Cannot read line {error.lineno}: it is not JSON ({error.msg}).") from error

@@ -67,6 +67,11 @@ def _open_sheet(path: Path, request: Request) -> CalamineSheet:
     except PasswordError as error:
         raise OnefoldError("It is locked with a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile) as error:
+        if "Cell limit" in str(error):
+            raise OnefoldError(
+                "Its sheet spans over 100 million cells, which is the limit. If a stray cell lies far from the table, "
+                "delete it: Ctrl+End goes there."
+            ) from error
         raise OnefoldError(
             f"It cannot be read as a workbook ({error}). Open it in a spreadsheet program, and save it as .xlsx."
         ) from error

@@ -69,6 +69,7 @@ def test_what_is_pinned_is_not_detected(read):
 
 def test_a_list_of_values_may_hold_commas(read):
     assert read("name\nLi, Bo\nEk, Ann\n") == [["name"], ["Li, Bo"], ["Ek, Ann"]]
+    assert read("mail\na@x\nb@x;c@x\n") == [["mail"], ["a@x"], ["b@x;c@x"]]
 
 
 def test_repeated_and_blank_headings_get_names(read):

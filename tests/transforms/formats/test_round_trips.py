@@ -68,6 +68,9 @@ def there_and_back(folder, frame, place, **writing):
 @settings(max_examples=20)
 @given(frame=text_tables())
 def test_text(tmp_path, ending, frame):
+    if frame.width == 1:  # else lines such as a;b look like a table under a title
+        frame = frame.select(pl.first().str.replace_all("[;|,]", "-"))
+        frame.columns = ["one"]
     if ending == "db":
         back = there_and_back(tmp_path, frame, {"url": "sqlite:///t.db", "table": uuid4().hex})
     else:

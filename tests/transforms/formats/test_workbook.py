@@ -85,7 +85,7 @@ def test_a_stray_cell_far_away_costs_no_memory(refusal):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "a", "stray"
     book.save(saved := io.BytesIO())
-    assert "XFD1048576" in refusal(saved.getvalue(), "in.xlsx")
+    assert "stray cell" in refusal(saved.getvalue(), "in.xlsx")
 
 
 def test_several_sheets_with_bold_frozen_headers_and_true_types(desk):
