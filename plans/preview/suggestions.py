@@ -147,7 +147,7 @@ def _spaced(table: Table, names: Sequence[str]) -> Iterator[Suggestion]:
     if counts:
         amount = _amount(sum(counts.values()), sample.height, table.count())
         text = "1 cell with stray spaces: trim it" if amount == "1" else f"{amount} cells with stray spaces: trim them"
-        yield Suggestion(text, "trim", {"columns": list(counts)}, ", ".join(counts))
+        yield Suggestion(text, "trim", {"columns": list(counts), "inner": True}, ", ".join(counts))
 
 
 def _empty(table: Table) -> Iterator[Suggestion]:

@@ -85,6 +85,7 @@ class Picker(QMenu):
         super().__init__(anchor)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._chosen, self._changed, self._open_ended = list(chosen), changed, open_ended or known is None
+        self._offers = bool(known)
         self.search = QLineEdit(placeholderText="Type a name, then Enter" if self._open_ended else "Search")
         self.search.setAccessibleName("Search")
         self.search.textChanged.connect(self._narrow)
@@ -124,7 +125,7 @@ class Picker(QMenu):
         exact = [item for item in shown if item.text().casefold() == typed.casefold()]
         if not typed:
             self.close()
-        elif self._open_ended and not exact:
+        elif self._open_ended and not exact and not (shown and self._offers):
             self._toggle(self._add(typed))
         elif shown:
             self._toggle((exact or shown)[0])

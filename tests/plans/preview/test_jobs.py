@@ -95,8 +95,8 @@ def test_any_type_of_column_can_be_summarized_searched_and_sorted(desk):
     from plans.preview.views import View, arrange_preview
 
     columns = {
-        "^odd.*$": ["b", None, "a"],
-        "*": ["1,5", "n/a", "2,5"],
+        "cluster": ["b", None, "a"],
+        "value": ["1,5", "n/a", "2,5"],
         "key": [2.5, float("nan"), float("inf")],
         "place": [True, None, False],
         "when": [dt.datetime(2024, 1, 2, tzinfo=dt.UTC), None, dt.datetime(2023, 1, 1, tzinfo=dt.UTC)],

@@ -25,7 +25,7 @@ def test_a_household_is_no_duplicate(suggested):
 
 
 def test_identical_rows_and_empty_columns_are_noticed_in_any_table(suggested):
-    assert suggested(table("Part|Count|Note", "bolt|1|", "bolt|1|", "nut|1|")) == [
+    assert suggested(table("Part|Count|Note", "M8 x 20|1|", "M8 x 20|1|", "M6|1|")) == [
         "1 repeated row: remove it",
         "1 empty column: drop it",
     ]

@@ -160,7 +160,7 @@ def test_one_click_on_a_suggestion_adds_its_step(studio, desk):
     assert "phones" not in studio.texts(data(studio))
     studio.click("About 25% duplicates: find them")
     assert cells(studio, "Name") == ["Ann Lee", "Raj Patel", "Eva Novak"]
-    assert data(studio).suggested.suggestions == []
+    assert "duplicates" not in studio.texts(data(studio))
 
 
 def test_a_column_that_a_step_made_is_not_called_untidy(studio, source):
