@@ -10,7 +10,7 @@ from qkb.text import either, tidy
 
 LONGEST_VALUE = 300  # characters that are looked at
 CONVINCING = 0.4
-_WORDS = r"^[^0-9@]+$"
+_WORDS, _FEW_WORDS = r"^[^0-9@]+$", r"^ *[^0-9@ ]+(?: +[^0-9@ ]+){0,3} *$"
 _LETTER = r"[^ -@]"
 # What a value must have to be worth showing to each definition, the surer kinds first: they win ties.
 WORTH_TRYING: dict[DefinitionName, str] = {
@@ -24,9 +24,9 @@ WORTH_TRYING: dict[DefinitionName, str] = {
     "country": _WORDS,
     "job_title": _LETTER,
     "name": _LETTER,
-    "given_name": _WORDS,
+    "given_name": _FEW_WORDS,
     "region": _WORDS,
-    "family_name": _WORDS,
+    "family_name": _FEW_WORDS,
     "city": _WORDS,
     "identifier": r"\d",
 }

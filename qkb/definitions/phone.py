@@ -1,6 +1,8 @@
 """A phone number."""
 
+import re
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar
 
 import polars as pl
@@ -17,6 +19,7 @@ _NUMBER = r"^\+?[0-9 ()./-]*[0-9][0-9 ()./-]*$"
 _VANITY = r"^\+?(?:1[ .-]?)?\(?8[0-9]{2}[ .)-]+[0-9A-Z]+(?:[.-][0-9A-Z]+)*$"
 _KEYPAD = dict(zip("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "22233344455566677778889999", strict=True))
 _ONE_DIGIT = "|".join(f"{digit}{{7,}}" for digit in range(1, 10))
+_WHOLE = 9  # digits
 
 
 class Phone(Definition):
@@ -94,8 +97,15 @@ class Phone(Definition):
         return digits.set(filler, None), whole & ~filler, extension.set(filler, None)
 
     def _is_filler(self, digits: pl.Series) -> pl.Series:
-        listed = "|".join(entry for entry in self.words.mapping("placeholders_phone") if entry.isdecimal())
-        return digits.str.contains(f"^(?:1?(?:0+|{_ONE_DIGIT}|{listed})|[0-9]{{1,3}}0{{9,}})$")
+        return digits.str.contains(self._fillers)
+
+    @cached_property
+    def _fillers(self) -> str:
+        """A listed number that is long enough counts behind any calling code."""
+        typed = (entry for entry in self.words.mapping("placeholders_phone") if re.fullmatch(_NUMBER, entry))
+        listed = sorted({re.sub("[^0-9]", "", entry) for entry in typed})
+        whole = [digits.lstrip("0") for digits in listed if len(digits.lstrip("0")) >= _WHOLE]
+        return f"^(?:1?(?:{'|'.join(['0+', _ONE_DIGIT, *listed])})|[0-9]{{0,3}}(?:{'|'.join(['0{9,}', *whole])}))$"
 
     def _typed(self, values: pl.Series) -> pl.DataFrame:
         """The `number`, in digits and punctuation only, and the `extension`."""

@@ -50,12 +50,12 @@ def test_an_address_in_one_line_and_in_columns_come_out_the_same(desk):
 
 
 def test_a_second_address_or_phone_gets_columns_of_its_own(desk):
-    header = "Billing address 1|Billing address 2|Billing city|Shipping address|Shipping city|Country|Phone|Mobile"
+    header = "Billing address 1|Billing address 2|Billing city|Country|Ship address|Ship city|Ship country|Phone|Mobile"
     [row] = desk.run(
-        table(header, "31 Larch Rd|Flat 2|Bath|4 Mill Ln|Leeds|UK|020 7946 0958|07911 123456"), step("cleanse")
+        table(header, "31 Larch Rd|Flat 2|Bath|UK|4 Mill Lane|Austin|USA|020 7946 0958|07911 123456"), step("cleanse")
     )
     assert (row["STD_ADDRESS"], row["STD_CITY"]) == ("Flat 2, 31 Larch Road", "Bath")
-    assert (row["STD_ADDRESS_2"], row["STD_CITY_2"]) == ("4 Mill Lane", "Leeds")
+    assert (row["STD_ADDRESS_2"], row["STD_CITY_2"]) == ("4 Mill Ln", "Austin")
     assert (row["STD_PHONE"], row["STD_PHONE_2"]) == ("+442079460958", "+447911123456")
 
 
