@@ -13,6 +13,8 @@ from transforms.step import Reach, Step, listed
 from transforms.table import HIDDEN, Table
 
 _INPUT = f"{HIDDEN}input"
+_YEAR_LAST, _WITH_COMMA = r"^\s*\d\d?[-/. ]+\d\d?[-/. ]+\d", r"^\W*[\d. ']*\d,\d[\d,.]*\W*$"
+_SAMPLE = 300
 
 
 class Append(Step):
@@ -119,7 +121,7 @@ def _common(types: Sequence[pl.DataType]) -> pl.DataType:
 def _written_alike(context: Context, tables: Sequence[Table], columns: Sequence[str]) -> list[Table]:
     """One column has one reading, so 03/04 from two countries cannot both stay as they are."""
     tables = list(tables)
-    for column in columns:
+    for column in _may_differ(tables, columns):
         readings = {place: table.reading(column) for place, table in enumerate(tables) if column in table.schema}
         readings = {place: each for place, each in readings.items() if each.kind != "text" and not each.ambiguous}
         marks = {each.decimal for each in readings.values() if each.kind == "number" and not each.whole}
@@ -135,3 +137,12 @@ def _written_alike(context: Context, tables: Sequence[Table], columns: Sequence[
         how = "year first" if len(orders) > 1 else "with a decimal point"
         context.note(f'The inputs write "{column}" in different ways, so all of it is now written {how}.')
     return tables
+
+
+def _may_differ(tables: Sequence[Table], columns: Sequence[str]) -> list[str]:
+    """By a sample, since settling a reading takes a look at every value."""
+    texts = pl.selectors.string()
+    looks = texts.str.contains(f"{_YEAR_LAST}|{_WITH_COMMA}").any()
+    found = (table.sample(_SAMPLE).select(looks) for table in tables)
+    doubtful = {column.name for frame in found for column in frame if column.item()}
+    return [column for column in columns if column in doubtful]

@@ -11,7 +11,8 @@ from qkb.text import joined
 from qkb.words import Words
 from transforms.context import Context
 from transforms.matching.candidates import together
-from transforms.matching.lookup import BLOCK, TEXT, scored
+from transforms.matching.lookup import scored
+from transforms.matching.sweeps import BLOCK, TEXT
 from transforms.matching.tokens import DELIMITERS, Comparing, Delimiters
 from transforms.settings import Column, SecondColumn, Settings
 from transforms.step import OUT, Reach, Step, listed
@@ -95,7 +96,7 @@ class FuzzyLookup(Step, Comparing, _Lookup):
         asking = self._values(rows, list(self.on), list(self.exact), context.knowledge.words)
         held = self._values(reference, [*self.on.values()], [*self.exact.values()], context.knowledge.words)
         is_first = pl.col(ROW) == pl.col("value")
-        pairs = scored(asking.filter(is_first), held.filter(is_first), list(fields), self.matches)
+        pairs = scored(asking.filter(is_first), held.filter(is_first), list(fields), self.matches, self.threshold)
         # Of a value that the reference repeats, only the first rows can be among the matches.
         givers = held.filter(pl.col("turn") <= self.matches).select(
             pl.col(ROW).alias(_MATCH), "turn", "copies", match="value"
@@ -147,7 +148,6 @@ class FuzzyLookup(Step, Comparing, _Lookup):
 def _best(pairs: pl.DataFrame, most: int, least: float) -> pl.DataFrame:
     """Rivals below the threshold lower the confidence too. Of equal matches, the reference's first wins."""
     odds = ((pl.col("score") - 1) / _CLEAR_LEAD).exp()
-    pairs = pairs.filter(pl.col("score") >= least - 10 * _CLEAR_LEAD)
     pairs = pairs.sort("query", "score", _MATCH, descending=[False, True, False])
     rivals = (odds * pl.col("copies") * (pl.col("turn") == 1)).sum().over("query")
     ranked = pairs.with_columns(pl.int_range(pl.len()).over("query").alias(_RANK), confidence=(odds / rivals).round(4))

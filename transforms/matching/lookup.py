@@ -3,23 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
-import numpy as np
 import polars as pl
-from rapidfuzz import fuzz, process
 
-from qkb.text import sort_words
+from qkb.text import joined, sort_words
 from transforms.matching.candidates import CHUNK, in_parallel
-from transforms.matching.search import SHARD, nearest
+from transforms.matching.search import SHARD
+from transforms.matching.sweeps import BLOCK, SORTED_TEXT, TEXT, closest
 from transforms.matching.tokens import word_overlap
 from transforms.table import Table
 
-TEXT, BLOCK = "text", "block"  # all of a row's compared words; what must be equal
-_RIVALS = 12  # candidates that are scored beyond those asked for
-_ALL_PAIRS = 4_000_000  # up to here, nothing is left to the search
 _QUERIES = 500_000  # in one piece of work
 
 
-def scored(queries: Table, reference: Table, fields: Sequence[str], most: int) -> Table:
+def scored(queries: Table, reference: Table, fields: Sequence[str], most: int, least: float) -> Table:
     """Likely pairs of `query` and `match`, with their `score`, and that of each field under the field's name.
 
     Both tables hold distinct values, numbered in the column `value`: `fields`, `TEXT` and `BLOCK`.
@@ -32,38 +28,27 @@ def scored(queries: Table, reference: Table, fields: Sequence[str], most: int) -
         return first.union(*others).select("value", *fields, TEXT, BLOCK, "asks", "slice", "shard")
 
     both = dealt(queries, "slice", slices, "shard", shards).union(dealt(reference, "shard", shards, "slice", slices))
-    return both.per_group(["slice", "shard"], partial(_searched, fields=fields, most=most + _RIVALS))
+    return both.per_group(["slice", "shard"], partial(_searched, fields=fields, most=most, least=least))
 
 
-def _searched(batch: pl.DataFrame, fields: Sequence[str], most: int) -> pl.DataFrame:
+def _searched(batch: pl.DataFrame, fields: Sequence[str], most: int, least: float) -> pl.DataFrame:
     found = []
     for piece in batch.partition_by("slice", "shard") or [batch]:
-        piece = piece.sort(TEXT, BLOCK, *fields)
-        piece = piece.with_columns(sort_words(piece[field]).alias(f"sorted {field}") for field in fields)
+        in_order = [sort_words(piece[field]).alias(f"sorted {field}") for field in fields]
+        piece = piece.with_columns(*in_order, joined(*in_order).alias(SORTED_TEXT)).sort(TEXT, BLOCK, *fields)
         queries, reference = piece.filter("asks"), piece.filter(~pl.col("asks"))
-        pairs = _candidates(queries, reference, most)
+        # Several fields are searched as one text, whose score only comes near theirs.
+        alone = len(fields) == 1
+        pairs = closest(
+            queries,
+            reference,
+            most + (2 if alone else 6),
+            max(least - (0.1 if alone else 0.3), 0.01),
+            alone and most == 1,
+        )
         score = partial(_scores, queries=queries, reference=reference, fields=fields)
         found += in_parallel(score, pairs.iter_slices(CHUNK) if pairs.height else [pairs])
     return pl.concat(found)
-
-
-def _candidates(queries: pl.DataFrame, reference: pl.DataFrame, most: int) -> pl.DataFrame:
-    """Places in the two frames. An equal text is always among them."""
-    asked, held = (
-        frame.select(TEXT, BLOCK).with_row_index(name) for frame, name in ((queries, "query"), (reference, "match"))
-    )
-    found = [asked.join(held, on=[TEXT, BLOCK])]
-    if queries.height * reference.height > _ALL_PAIRS:
-        found.append(nearest(queries[TEXT], reference[TEXT], most, (queries[BLOCK], reference[BLOCK])))
-    elif queries.height and reference.height:
-        texts = queries[TEXT].to_list(), reference[TEXT].to_list()
-        scores = np.maximum(*(process.cdist(*texts, scorer=each) for each in (fuzz.ratio, fuzz.token_sort_ratio)))
-        scores[queries[BLOCK].to_numpy()[:, None] != reference[BLOCK].to_numpy()] = 0
-        best = np.argsort(-scores, axis=1, kind="stable")[:, :most]
-        found.append(
-            pl.DataFrame({"query": np.repeat(np.arange(queries.height), best.shape[1]), "match": best.ravel()})
-        )
-    return pl.concat(each.select(pl.col("query", "match").cast(pl.Int64)) for each in found).unique()
 
 
 def _scores(pairs: pl.DataFrame, queries: pl.DataFrame, reference: pl.DataFrame, fields: Sequence[str]) -> pl.DataFrame:

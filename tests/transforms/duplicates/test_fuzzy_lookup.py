@@ -1,7 +1,7 @@
 import random
 
 from tests.desk import column, step, table, values
-from transforms.matching import lookup
+from transforms.matching import lookup, sweeps
 
 REFERENCE = table("id|title|land", "a|Kestrel Mill 7A|GB", "b|Kestrel Mill 7B|IE", "c|Fennick Joinery|GB", "d||GB")
 ROWS = values("Joinery, Fenick", "Kestrel Mill 7", "Zzyzx", "")
@@ -55,9 +55,9 @@ def test_an_empty_side(desk):
 
 
 def test_the_search_finds_typos_in_shards_and_parts(desk, monkeypatch):
-    monkeypatch.setattr(lookup, "_ALL_PAIRS", 0)
+    monkeypatch.setattr(sweeps, "_ALL_PAIRS", 0)
     monkeypatch.setattr(lookup, "SHARD", 100)
-    monkeypatch.setenv("ONEFOLD_PART_MB", "0.004")
+    monkeypatch.setenv("ONEFOLD_PART_MB", "0.02")
     dice = random.Random(1)
     words = ["".join(dice.choices("abcdefghij", k=12)) for _ in range(250)]
     typos = [word[: number % 12] + word[number % 12 + 1 :] for number, word in enumerate(words)]

@@ -159,7 +159,7 @@ def test_chosen_values_survive(desk, memory):
     rows = table("id|mail|tel|city", "1|a|x|Leeds", "2|a|y|York", "3|b|z|Hull")
     memory.record(Decision.typed(["1", "2"], "city", "Bath"), Decision.typed(["2", "1"], "city", "Ely"))
     memory.record(Decision.picked("2", "tel"), Decision.typed(["3"], "city", ""))
-    between = step("columns", keep=["tel", "city", "cluster_id"]), step("append")
+    between = step("columns", keep=["tel", "city", "cluster_id"]), step("append"), step("code", source="df = df")
     golden = desk.run(rows.replace(",y,", ",edited,"), CLUSTER, *between, SURVIVE)
     assert [(row["tel"], row["city"]) for row in golden] == [("edited", "Ely"), ("z", "")]
     assert column(desk.run(rows, CLUSTER, {**SURVIVE, "keep_members": True}), "city") == ["Ely", "York", ""]
