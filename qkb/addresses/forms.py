@@ -14,7 +14,7 @@ STYLES = {
     "US": "US", "FR": "FR", "DE": "DE", "AT": "DE", "CH": "CH", "LI": "CH", "NL": "NL", "BE": "NL",
     "GB": "GB", "IE": "GB", "GG": "GB", "IM": "GB", "JE": "GB", "NZ": "GB",
 }  # fmt: skip
-_CONTRACTIONS = r"^(?:St|Ste|Mt|Ft|Dr|Jr|Sr|Mr|Mrs|Ms|Ltd|Blvd|Ctr|Bldg|Twp|Rd|Pk|Hts|Mc)\b"
+_CONTRACTIONS = r"^(?:St|Ste|Mt|Ft|Dr|Jr|Sr|Mr|Mrs|Ms|Ltd|Blvd|Ctr|Bldg|Twp|Rd|Pk|Hts)\b|^Mc"
 
 
 def as_typed(typed: pl.Series, _: pl.Series) -> pl.Series:

@@ -20,8 +20,8 @@ _SPACED = {
 
 
 class Layout(NamedTuple):
-    roles: list[Role]
-    gaps: list[int]  # what follows each word in the standard form, as a place in GAPS
+    roles: bytes
+    gaps: bytes  # what follows each word in the standard form, as a place in GAPS
     readable: bool
     foreign: bool
 
@@ -30,7 +30,7 @@ class Layout(NamedTuple):
 def read_line(traits: tuple[int, ...], continental: bool) -> Layout:
     line = Line(traits, continental)
     if len(traits) > MOST_WORDS:
-        return Layout([Role.NAME] * len(traits), [_SPACE] * len(traits), readable=False, foreign=False)
+        return Layout(bytes([Role.NAME] * len(traits)), bytes([_SPACE] * len(traits)), readable=False, foreign=False)
     read_locality(line)
     read_boxes(line)
     read_units(line)
@@ -39,7 +39,7 @@ def read_line(traits: tuple[int, ...], continental: bool) -> Layout:
     foreign = line.any(0, len(traits), t.FOREIGN)
     if foreign:  # no word is known to be less than a part of the street's name
         line.roles = [Role.NAME if role in (Role.BUILDING, Role.RECIPIENT) else role for role in line.roles]
-    return Layout(line.roles, _gaps(line), _is_readable(line), foreign)
+    return Layout(bytes(line.roles), bytes(_gaps(line)), _is_readable(line), foreign)
 
 
 def _read_the_rest(line: Line) -> None:

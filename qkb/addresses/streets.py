@@ -251,8 +251,8 @@ def town_start(line: Line, stop: int) -> int:
 def _name_street(line: Line, start: int, stop: int) -> None:
     """Tells the name from the directions and the type."""
     line.give(start, stop, Role.NAME)
-    ends_in_type = line.any(start + 1, stop, t.TYPE) and not line.any(start + 1, stop, t.SAINT & ~t.TYPE)
-    ends_in_type = ends_in_type and (line.has(stop - 1, t.TYPE | t.DIRECTION) or line.has(stop - 1, t.FEATURE))
+    typed = line.any(start + 1, stop, t.TYPE) and not line.any(start + 1, stop - 1, t.SAINT)
+    ends_in_type = typed and line.has(stop - 1, _ANY_TYPE | t.DIRECTION)
     if line.has(start, t.LEADING_TYPE) and stop - start > 1 and not ends_in_type:
         line.roles[start] = Role.LEADING_TYPE
         if stop - start > 2 and line.has(stop - 1, t.DIRECTION) and not line.has(stop - 2, t.PARTICLE):

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from qkb.addresses import traits as t
 from qkb.addresses.grammar import MOST_WORDS, read_line
 from qkb.addresses.lexicon import Indices, Lexicon, Traits, bare
 from qkb.addresses.line import Role
@@ -23,6 +24,7 @@ _RUN_TOGETHER = (
     r"[^ ]#|[A-Za-z]\.[0-9]|[0-9] ?- |[0-9] -|[0-9] /|[0-9]/ | - "
     r"|(?i:(?:apt|ste|unit|box|sse|ße|str|weg|aat)[0-9])"
 )
+_NOT_IN_A_TOWN = t.HAS_DIGIT | t.TYPE | t.ROUTE | t.UNIT | t.LONE_UNIT | t.BOX | t.LETTER | t.PAIR | t.FOREIGN | t.HASH
 _WEIGHTS = pl.int_range(MOST_WORDS + 1, eager=True).hash().to_numpy() | np.uint64(1)
 
 
@@ -44,6 +46,7 @@ class Tokens:
 
         traits = lexicon.of_words(self.typed, self.bare)[self.word]
         lexicon.add_context(traits, self.bare, self.word, place == 0)
+        _simplify_plain_towns(traits, starts, sizes)
         examples, pattern = _patterns(traits, starts, place)
         layouts = [
             read_line(tuple(traits[start : start + size].tolist()), continental)
@@ -51,9 +54,10 @@ class Tokens:
         ]
 
         self._in_layouts = np.repeat((np.cumsum(sizes[examples]) - sizes[examples])[pattern], sizes) + place
-        self._gaps = np.array([gap for layout in layouts for gap in layout.gaps], dtype=np.uint8)
-        self.role = np.array([role for layout in layouts for role in layout.roles], dtype=np.uint8)[self._in_layouts]
-        self.roles_found = {role for layout in layouts for role in layout.roles}
+        roles = b"".join(layout.roles for layout in layouts)
+        self._gaps = np.frombuffer(b"".join(layout.gaps for layout in layouts), dtype=np.uint8)
+        self.role = np.frombuffer(roles, dtype=np.uint8)[self._in_layouts]
+        self.roles_found = set(map(Role, set(roles)))
         flags = np.zeros((self.height, 2), dtype=bool)
         flags[filled] = np.array([(x.readable, x.foreign) for x in layouts], dtype=bool).reshape(-1, 2)[pattern]
         self.readable, self.foreign = pl.Series(flags[:, 0]), pl.Series(flags[:, 1])
@@ -118,6 +122,26 @@ def _regular(values: pl.Series) -> pl.Series:
 
     values = patch(values, ~values.str.contains(_TIDY), respace)
     return patch(values, values.str.contains(_RUN_TOGETHER), part)
+
+
+def _simplify_plain_towns(traits: Traits, starts: Indices, sizes: Indices) -> None:
+    """In ", Lake Forest, IL 60045" nothing else that the words could be matters. Without it, patterns are far fewer."""
+
+    def has(at: Indices, wanted: int) -> NDArray[np.bool_]:
+        return np.asarray(traits[at] & np.uint64(wanted) != 0)
+
+    long = sizes > 4
+    first, state = starts[long], (starts + sizes - 2)[long]
+    zipped = has(state, t.AMERICAN) & has(state, t.REGION_CODE) & has(state + 1, t.FIVE_DIGITS)
+    first, state = first[zipped], state[zipped]
+    for size in range(1, 4):
+        plain = ~has(state - size, _NOT_IN_A_TOWN) & (state - size > first)
+        first, state = first[plain], state[plain]
+        whole = has(state - size - 1, t.BREAK)
+        for back in range(size + 1):
+            traits[state[whole] - back] &= np.uint64(t.BREAK)
+        traits[state[whole]] |= np.uint64(t.AMERICAN | t.REGION_CODE | t.REGION_WORDS | t.PAIR)
+        first, state = first[~whole], state[~whole]
 
 
 def _patterns(traits: Traits, starts: Indices, place: Indices) -> tuple[Indices, Indices]:

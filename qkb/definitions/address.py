@@ -17,7 +17,11 @@ from qkb.text import blank_to_null, either, first_of, joined, key, only, patch, 
 if TYPE_CHECKING:
     from qkb.addresses.column import Addresses, Reader
 
-_PLAINEST = r"^[0-9]+ [A-Z][a-z]{3,} (?:St|Ave|Rd|Dr|Ln|Blvd|Ct|Pl|Way)(?: (?:Apt|Unit) [0-9]+)?$"
+# A standard form that can be read in one way only.
+_PLAINEST = (
+    r"^[0-9]+ (?:[NSEW] )?(?:[A-Z][a-z]{2,}|[0-9]+(?:st|nd|rd|th)) (?:St|Ave|Rd|Dr|Ln|Blvd|Ct|Pl|Way|Cir|Ter)"
+    r"(?: (?:Apt |Unit |Ste |#)[0-9]+)?(?:,(?: [A-Z][a-z]{2,})+, [A-Z]{2}(?: [0-9]{5})?)?$"
+)
 
 
 class Address(Definition):

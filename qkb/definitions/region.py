@@ -51,14 +51,14 @@ class Region(Definition):
     def spellings(self, country: str) -> list[str]:
         return list(self._spelled.get(country, ()))
 
+    @cached_property
+    def _unmistakable(self) -> dict[str, Known]:
+        spelled = (spelling for regions in self.by_country.values() for spelling in regions.items())
+        return {spelling: region for spelling, region in spelled if len(spelling) > 3 or not spelling.isascii()}
+
     def known(self, country: str | None) -> dict[str, Known]:
         """The country's regions, and whichever others cannot be mistaken."""
-        found = {
-            spelling: region
-            for regions in self.by_country.values()
-            for spelling, region in regions.items()
-            if len(spelling) > 3 or not spelling.isascii()
-        }
+        found = dict(self._unmistakable)
         if country and country not in WIDELY_KNOWN:
             return found | self.by_country.get(country, {})
         for likelier in (*reversed(WIDELY_KNOWN), country or WIDELY_KNOWN[0]):
