@@ -1,18 +1,21 @@
 """Keeps a plan and its files together when either moves."""
 
 import os
+import re
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from plans.mentions import mentions, rewritten
-from plans.model import Plan
+from plans.model import Node, Plan
 from plans.steps import PARAMETER
 from qkb.errors import OnefoldError
 from qkb.words import PROJECT_FOLDER, Words
 from transforms.context import locate
 from transforms.settings import File, Role
+
+_SQLITE = re.compile(r"(?P<kind>sqlite(\+\w+)?:///)(?P<path>[^?]+)(?P<options>.*)")
 
 
 def setting_for(path: Path, folder: Path) -> str:
@@ -106,5 +109,12 @@ def _with_files(plan: Plan, change: Callable[[File, str], str]) -> Plan:
         params[start[1]] = changed.removesuffix(rest)
         return setting
 
-    nodes = {name: rewritten(node, rewrite) for name, node in plan.nodes.items()}
+    def with_database(node: Node) -> Node:
+        """A SQLite address names a file too."""
+        if not (address := _SQLITE.fullmatch(str(node.settings.get("url")))):
+            return node
+        path = rewrite(File(reads=node.type == "read"), address["path"])
+        return replace(node, settings={**node.settings, "url": f"{address['kind']}{path}{address['options']}"})
+
+    nodes = {name: with_database(rewritten(node, rewrite)) for name, node in plan.nodes.items()}
     return replace(plan, nodes=nodes, params=params)

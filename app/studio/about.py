@@ -10,7 +10,7 @@ from app.studio.widgets import button, column, label, row, tell
 from plans.home import home
 
 _GESTURES = {
-    "Search for a step": "Double-click the canvas",
+    "Search for a step": "Just type, or double-click",
     "Pick the next step": "Drop a wire on empty space",
     "Insert a step": "Drop it on a wire",
     "See an output's rows": "Click its port or wire",

@@ -157,8 +157,11 @@ class Document(QObject):
     def trust(self) -> None:
         agreed = frozenset(self.untrusted())
         trust.remember(self.plan, agreed)
-        state = self._states[self._now]
-        self._states[self._now] = replace(state, foreign=state.foreign - agreed)
+        seen = {name: self.plan.nodes[name].settings for name in agreed}
+        for place, state in enumerate(self._states):  # so that an undo does not ask again about the same code
+            same = {name for name in state.foreign & agreed if state.plan.nodes[name].settings == seen[name]}
+            if state.plan.params == self.plan.params:
+                self._states[place] = replace(state, foreign=state.foreign - same)
         self.changed.emit()
 
     def _travel(self, distance: int) -> None:

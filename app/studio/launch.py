@@ -23,7 +23,7 @@ def launch(path: Path | None = None) -> None:
     window = start(app, path)
     sys.excepthook = _explain
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would never let Python hear of Ctrl+C
-    QTimer.singleShot(0, window, window.files.offer_recovery)
+    QTimer.singleShot(300, window, window.files.offer_recovery)  # once the window has its place
     app.exec()
 
 

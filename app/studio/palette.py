@@ -122,18 +122,19 @@ class _DraggableSteps(StepList):
 
     def __init__(self) -> None:
         super().__init__(wired=False)
-        self._held, self._pressed = "", QPoint()
+        self._held, self._pressed, self._carrying = "", QPoint(), False
         self.itemDoubleClicked.connect(self.choose)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        self._pressed = event.position().toPoint()
+        self._pressed, self._carrying = event.position().toPoint(), False
         item = self.itemAt(self._pressed)
         self._held = item.data(_TYPE) if item and event.button() == Qt.MouseButton.LeftButton else ""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         moved = (event.position().toPoint() - self._pressed).manhattanLength()
-        if self._held and moved >= QApplication.startDragDistance():
+        self._carrying |= moved >= QApplication.startDragDistance()
+        if self._held and self._carrying:
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             self.carried.emit(self._held, event.globalPosition().toPoint())
 
@@ -181,11 +182,12 @@ class StepPicker(QFrame):
         self.steps.chosen.connect(add)
         self.steps.setCurrentRow(1)
 
-    def open_at(self, point: QPoint) -> None:
+    def open_at(self, point: QPoint, typed: str = "") -> None:
         room = (QApplication.screenAt(point) or self.screen()).availableGeometry()
         self.move(min(point.x(), room.right() - self.width()), min(point.y(), room.bottom() - self.height()))
         self.show()
         self.search.setFocus()
+        self.search.setText(typed)
 
     def _describe(self) -> None:
         step_type = self.steps.current_type()

@@ -46,6 +46,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self.pages)
         self.menus = Menus(self)
         self.bench.canvas.refused.connect(self.say)
+        self.bench.canvas.foretold.connect(self.say)
         self.runs.changed.connect(self.bench.show_canvas)  # the run is told of below it
         self.files.begun.connect(self.show_plan)
         self.welcome.back_wanted.connect(self.show_plan)

@@ -1,5 +1,6 @@
 """What the menus and keys do to the selection on the canvas."""
 
+import re
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF
@@ -15,6 +16,7 @@ from plans.model import Note, Plan
 from plans.shape import shape
 from qkb.errors import OnefoldError
 
+_MOST_PASTED = 200_000  # characters
 _copied = ""  # the last text that this process put on the clipboard, if none of its steps was someone else's
 
 
@@ -49,11 +51,12 @@ class Commands:
         self.delete()
 
     def paste(self) -> None:
+        """Steps, or cells from a spreadsheet."""
         text = QApplication.clipboard().text()
         try:
-            part = layout.completed(paths.localized(file.loads(text), self._document.folder))
-        except OnefoldError:
-            self._canvas.refused.emit("There are no steps on the clipboard.")
+            part = layout.completed(paths.localized(_as_steps(text), self._document.folder))
+        except OnefoldError as error:
+            self._canvas.refused.emit(str(error))
             return
         self._add(part, self._pointer(), "Paste", strange=text != _copied and bool(trust.foreign(part)))
 
@@ -113,3 +116,13 @@ class Commands:
         if viewport.rect().contains(point):
             return snapped(self._canvas.mapToScene(point))
         return snapped(self._canvas.shown().topLeft() + QPointF(48, 32))
+
+
+def _as_steps(text: str) -> Plan:
+    if re.search(r"^onefold *=", text, re.MULTILINE):
+        return file.loads(text)
+    if "\n" not in text.strip():
+        raise OnefoldError("There are no steps on the clipboard, nor rows under a line of headings.")
+    if len(text) > _MOST_PASTED:
+        raise OnefoldError("That is too much to keep in the plan itself. Save it as a file, and drop that here.")
+    return edits.with_step(Plan(), "paste", {"text": text})[0]

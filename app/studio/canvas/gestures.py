@@ -112,7 +112,7 @@ class Move(Gesture):
             self.scene.notes[place].show_as(plan.notes[place])
         self.scene.lay_wires(self.document.selection)
         if self._loose:
-            self.scene.light_wire(self._wire_under(point))
+            self.canvas.aim_at_wire(self._wire_under(point))
 
     def drop(self, point: QPointF) -> None:
         plan = self._moved(point)
@@ -195,6 +195,7 @@ class WireFromOutput(_Wiring):
         if self._lifted:
             self.scene.wires[self._lifted].hide()
         hit = self.answer(point, self._source.step)
+        self.canvas.foretold.emit("" if hit else self._outcome(point))
         chosen = hit.place if hit and hit.kind == "input" else None
         self._target = (hit.step, edits.free_input(self._plan, hit.step, chosen)) if hit else None
         end = self.scene.cards[self._target[0]].input_at(self._target[1]) if self._target else point
@@ -204,11 +205,16 @@ class WireFromOutput(_Wiring):
         if self._target:
             self.document.edit(edits.connect(self._plan, self._source, *self._target), "Connect", [self._target[0]])
         elif self.scene.at(point).kind in ("card", "input", "output"):
-            self.canvas.refuse(self.scene.at(point).step, self._source.step)
+            self.canvas.refused.emit(self.canvas.objection(self._source.step, self.scene.at(point).step))
         elif self._lifted:
             self.document.edit(self._plan, "Disconnect")
         else:
             self.canvas.offer_steps(point + QPointF(layout.WIDTH / 2, 0), source=self._source)
+
+    def _outcome(self, point: QPointF) -> str:
+        if (hit := self.scene.at(point)).kind in ("card", "input", "output"):
+            return self.canvas.objection(self._source.step, hit.step)
+        return "Let go to disconnect" if self._lifted else "Let go to pick the next step"
 
     def click(self) -> None:
         if self._lifted:
@@ -259,13 +265,14 @@ class Place(Gesture):
         self._ghost = Card(
             Face(outside.title, step_type, outside.title, summary(step_type), outside.inputs, outside.ports)
         )
-        self._ghost.setOpacity(0.7)
+        self._ghost.setOpacity(0.85)
         self.scene.addItem(self._ghost)
 
     def drag(self, point: QPointF) -> None:
         self._ghost.setPos(*corner_around(point))
-        self.scene.light_wire(self._wire_under(point))
-        over = self._card_under(point)
+        self.canvas.aim_at_wire(self._wire_under(point))
+        if over := self._card_under(point):
+            self.canvas.foretold.emit(f"Add after {over}")
         for name, card in self.scene.cards.items():
             card.show_as(answer="accepts" if name == over else "")
 

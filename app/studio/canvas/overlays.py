@@ -47,11 +47,15 @@ class Toast(QLabel):
         view.resized.connect(self._place)
 
     def say(self, text: str) -> None:
+        if text == self.text() and self.isVisible():
+            self._timer.start()
+            return
         self.setText(text)
         self._place()
-        self.show()
+        self.setVisible(bool(text))
         self._timer.start()
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+        if text:
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
     def _place(self) -> None:
         self.setWordWrap(False)

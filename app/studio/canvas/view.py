@@ -44,6 +44,7 @@ class Canvas(ZoomingView):
     menu_wanted = Signal(QPoint)
     settings_wanted = Signal()
     refused = Signal(str)
+    foretold = Signal(str)  # what a drop here would do; empty if nothing special
 
     def __init__(self, document: Document, session: Session) -> None:
         self.document, self.mirror = document, Scene(document, session)
@@ -93,19 +94,26 @@ class Canvas(ZoomingView):
         corner = at - QPointF(layout.WIDTH / 2, 0) if source else at
         picker.open_at(self.mapToGlobal(self.mapFromScene(corner)))
 
-    def offer_next(self) -> None:
+    def offer_next(self, typed: str = "") -> None:
         card = self.mirror.cards.get(self.document.current or "")
         if self.menu_point and not card:
             self.offer_steps(self.mapToScene(self.mapFromGlobal(self.menu_point)))
             return
         beside = self.mapFromScene(card.box().topRight()) + QPoint(16, 0) if card else self.rect().center()
-        StepPicker(self, self.add_next).open_at(self.mapToGlobal(beside))
+        StepPicker(self, self.add_next).open_at(self.mapToGlobal(beside), typed)
 
-    def refuse(self, target: str, source: str) -> None:
+    def objection(self, source: str, target: str) -> str:
+        """To a wire that is refused."""
+        if source == target:
+            return ""
         if not shape(self.document.plan, target).inputs:
-            self.refused.emit(f"{target} takes no input.")
-        elif target != source:
-            self.refused.emit(f"{target} already feeds {source}, so that wire would make a circle.")
+            return f"{target} takes no input."
+        return f"{target} already feeds {source}, so that wire would make a circle."
+
+    def aim_at_wire(self, wire: Input | None) -> None:
+        """A step in the hand would be inserted there."""
+        self.mirror.light_wire(wire)
+        self.foretold.emit(f"Insert between {self.mirror.sources[wire].step} and {wire[0]}" if wire else "")
 
     def write_note(self, place: int, note: Note) -> None:
         """Opens an editor. A note left empty is removed."""
@@ -148,6 +156,7 @@ class Canvas(ZoomingView):
             gesture.clean_up()
             self.viewport().unsetCursor()
             if self._dragging:
+                self.foretold.emit("")
                 self.mirror.mirror()
         self._dragging = False
 
@@ -209,6 +218,8 @@ class Canvas(ZoomingView):
             self._nudge(*_ARROWS[key])
         elif key in _ARROWS:
             self._walk(*_ARROWS[key], adding=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        elif event.text().isalpha() and not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier:
+            self.offer_next(event.text())
         else:
             event.ignore()
 

@@ -35,7 +35,7 @@ class WireItem(QGraphicsPathItem):
         }[manner]
         dashed = manner in ("held", "refused")
         self.setPen(QPen(color, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
-        self.setZValue(0 if manner == "plain" else 3 if dashed else 1)
+        self.setZValue({"plain": 0, "near": 1}.get(manner, 3))
 
     def lay(self, start: QPointF, end: QPointF, source: QRectF | None = None, target: QRectF | None = None) -> None:
         """Between two cards, a wire that must run backwards goes round them."""

@@ -157,6 +157,9 @@ class Studio:
         QTest.mouseDClick(window, LEFT, NO_KEYS, point)
         self.breathe()
 
+    def hover(self, target):
+        QTest.mouseMove(*self._placed(target))
+
     @contextmanager
     def dragging(self, start, end):
         """The mouse is held over `end` inside the block."""

@@ -39,6 +39,12 @@ def test_other_text_pastes_nothing(chain):
     assert "no steps on the clipboard" in chain.window.toast.text()
 
 
+def test_cells_from_a_spreadsheet_become_a_step(chain):
+    QApplication.clipboard().setText("city\tcode\r\nOslo\t0150\r\n")
+    chain.key("Ctrl+V")
+    assert chain.rows("Pasted rows") == [{"city": "Oslo", "code": "0150"}]
+
+
 def test_a_duplicate_reads_the_same_input(chain):
     chain.click(chain.card("s1"))
     chain.key("Ctrl+D")
@@ -111,7 +117,6 @@ def test_the_keyboard_alone_walks_moves_adds_and_wires(chain):
     x, y = chain.plan.positions["s1"]
     chain.key("Ctrl+Down", "Ctrl+Down")
     assert chain.plan.positions["s1"] == (x, y + 32)
-    chain.key("Ctrl+K")
     chain.type("unique id\n")
     assert chain.wiring() == {"s1": ["rows"], UID: ["s1"], "out": [UID]}
     assert "Unique identifier" in chain.canvas.accessibleDescription()

@@ -31,6 +31,14 @@ def test_a_step_is_dragged_in_from_the_palette_and_wired(chain):
     assert chain.wiring() == {"s1": ["rows"], "out": ["s1"], UID: ["rows"]}
 
 
+def test_a_step_carried_back_to_the_palette_is_not_added(chain):
+    with chain.dragging(chain.palette(UID), chain.palette(UID)):
+        chain.hover(chain.wire("s1"))
+        assert chain.window.toast.text() == "Insert between rows and s1"
+        chain.hover(chain.palette(UID))
+    assert not chain.document.modified
+
+
 def test_a_wire_can_be_drawn_backwards_from_an_input(chain):
     chain.drag(chain.palette(UID), chain.empty_space())
     chain.drag(chain.input(UID), chain.card("s1"))
