@@ -68,6 +68,12 @@ class Read(Step):
         description='Stop the run and name the line, or send such rows to the output "rejected".',
         json_schema_extra={**ADVANCED, "labels": {"stop": "Stop the run", "reject": "Send to the rejected output"}},
     )
+    quotes: bool = Field(
+        default=True,
+        title="Quotes enclose cells",
+        description="Turn it off for an export in which quotes are text like any other.",
+        json_schema_extra=ADVANCED,
+    )
     file_column: NewColumn | None = Field(
         default=None,
         title="File name column",
@@ -139,6 +145,7 @@ class Read(Step):
             scratch=context.scratch,
             encoding=self.encoding,
             separator=self.separator,
+            quotes=self.quotes,
             header_row=self.header_row,
             sheet=self.sheet,
             columns_only=context.mode == "check",

@@ -67,7 +67,7 @@ def layout_of(head: str, request: Request) -> Layout:
     separator = request.separator or (declared[1] if declared else _sniffed(head))
     if not (request.separator or declared) and separator == "," and lines and _is_a_list(lines):
         separator = NO_SEPARATOR
-    records = _first_records(lines, separator, bool(declared))
+    records = _first_records(lines, Dialect(_character(separator), request.quotes), bool(declared))
     place = take_header([record.cells for record in records], request, [record.first + 1 for record in records])
     for record in records[: max(place, 0)] if request.header_row is None else ():
         if record.fault and lines[record.first].count(separator) >= len(records[place].cells) - 1:
@@ -81,7 +81,7 @@ def layout_of(head: str, request: Request) -> Layout:
     if body and all(len(cells) == width + 1 and not cells[-1].strip() for cells in body):
         width += 1  # the export ends each row with a separator
     padded = len(headings) > 1 and all(heading.startswith(" ") for heading in headings[1:])
-    dialect = Dialect(_character(separator), padded)
+    dialect = Dialect(_character(separator), request.quotes, padded)
     if padded:
         headings = next(dialect.records(lines[records[place].first :])).cells
     head_lines = records[place].end if place >= 0 else int(bool(declared))
@@ -90,8 +90,8 @@ def layout_of(head: str, request: Request) -> Layout:
     )
 
 
-def _first_records(lines: Sequence[str], separator: str, skips_first: bool) -> list[Record]:
-    records = list(islice(Dialect(_character(separator)).records(lines), ROWS_SEEN))
+def _first_records(lines: Sequence[str], dialect: Dialect, skips_first: bool) -> list[Record]:
+    records = list(islice(dialect.records(lines), ROWS_SEEN))
     return [records[0]._replace(cells=[], fault=""), *records[1:]] if skips_first else records
 
 
@@ -111,6 +111,7 @@ def _character(separator: str) -> str:
 
 
 def _sniffed(head: str) -> str:
+    head = re.sub(r"\A(?:#.*\n)+(?=.)", "", head)  # comments say nothing of the table below them
     sample = "\n".join(head[:_SNIFFED].splitlines()[: -1 if len(head) > _SNIFFED else None]) or head[:_SNIFFED]
     present = [separator for separator in _SEPARATORS if separator in sample] or [","]
     if len(present) == 1:  # nothing to choose from, and the sniffer is slow to load

@@ -37,6 +37,7 @@ class Tally(NamedTuple):
 @dataclass(frozen=True)
 class Dialect:
     separator: str
+    quotes: bool = True  # whether they enclose cells, or are text like any other
     padded: bool = False  # a space follows each separator
 
     def records(self, lines: Sequence[str]) -> Iterator[Record]:
@@ -45,7 +46,13 @@ class Dialect:
         while first < len(lines):
             start = first
             remaining = map(lines.__getitem__, range(start, len(lines)))
-            reader = csv.reader(remaining, delimiter=self.separator, skipinitialspace=self.padded, strict=True)
+            reader = csv.reader(
+                remaining,
+                delimiter=self.separator,
+                skipinitialspace=self.padded,
+                strict=True,
+                quoting=csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE,
+            )
             try:
                 for cells in reader:
                     yield Record(first, start + reader.line_num, cells)
@@ -92,14 +99,13 @@ class Dialect:
         """How many bytes from the start are whole rows as RFC 4180 has them."""
         if self.padded or not self.separator.isascii():
             return 0
-        if b'"' not in data and b"\r" not in data:
+        marks = [mark for mark in b'\r"'[: 1 + self.quotes] if mark in data]
+        if not marks:
             return len(data)
         import numpy as np
 
         text = np.frombuffer(data, np.uint8)
-        quotes, returns = (
-            np.flatnonzero(text == ord(mark)) if mark in data else np.arange(0) for mark in (b'"', b"\r")
-        )
+        quotes, returns = (np.flatnonzero(text == mark) if mark in marks else np.arange(0) for mark in b'"\r')
         opening, closing = quotes[::2], quotes[1::2]
         is_edge = np.isin(np.arange(256), list(f'"\r\n{self.separator}'.encode()))
         faults = [
@@ -120,7 +126,12 @@ class Dialect:
         try:
             # The empty line keeps polars from taking the first bytes for a mark of packing or of byte order.
             frame = pl.read_csv(
-                b"\n" + data, has_header=False, schema=schema, separator=self.separator, missing_columns="insert"
+                b"\n" + data,
+                has_header=False,
+                schema=schema,
+                separator=self.separator,
+                quote_char='"' if self.quotes else None,
+                missing_columns="insert",
             )
         except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
             return None

@@ -91,9 +91,10 @@ def _extent(row: Row) -> int:
 def _likely_header(rows: Sequence[Row]) -> int:
     """The first row that fills most of the columns in use, unless it is plainly data or a caption."""
     places = [place for place, row in enumerate(rows) if filled(row)]
-    width = median_low(len(rows[place]) for place in places[len(places) // 2 :])
+    body = [place for place in places if not rows[place][0].startswith("#")] or places
+    width = median_low(len(rows[place]) for place in body[len(body) // 2 :])
     in_use = len({column for place in places for column, cell in enumerate(rows[place][:width]) if cell.strip()})
-    candidates = [place for place in places[:_MOST_ROWS_ABOVE] if not _is_caption(rows[place], width)]
+    candidates = [place for place in places if not _is_caption(rows[place], width)][:_MOST_ROWS_ABOVE]
     wide = [place for place in candidates if len(filled(rows[place])) * 2 > in_use]
     if not wide or wide[0] == places[-1]:  # a last row heads nothing
         return places[0]

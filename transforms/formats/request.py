@@ -22,6 +22,7 @@ class Request:
     scratch: Path
     encoding: str | None = None
     separator: str | None = None
+    quotes: bool = True
     header_row: int | None = None
     sheet: str | None = None
     columns_only: bool = False
@@ -43,7 +44,9 @@ class Request:
     def reject(self, row: BadRow) -> None:
         if not self.keeps_bad_rows:
             choice = ', or set "Unreadable rows" (bad_rows) to "reject", which sets such rows aside' * self.can_reject
-            raise OnefoldError(f"Cannot read line {row.line}: {row.reason}. Correct the line{choice}.")
+            quotes = ' If quotes are plain text in this file, turn off "Quotes enclose cells" (quotes).'
+            advice = f"Correct the line{choice}.{quotes * (self.can_reject and 'quote is not' in row.reason)}"
+            raise OnefoldError(f"Cannot read line {row.line}: {row.reason}. {advice}")
         self.bad_rows.append(row)
 
     def chosen_sheet(self) -> str | None:

@@ -9,7 +9,7 @@ from app.studio.widgets import button, row
 
 class Panel(PlacePanel):
     writing = False
-    for_files = ("path", *PINNABLE, "bad_rows", "file_column", "keep_totals")
+    for_files = ("path", *PINNABLE, "bad_rows", "quotes", "file_column", "keep_totals")
     for_databases = ("url", "password_env", "table", "query")
     handles = ("path", *PINNABLE, *for_databases, "readings")
 

@@ -29,10 +29,14 @@ CLEAN = [["id", "v"], ["1", "a"], ["2", "b"]]
         ",id,v\n,1,a\n,2,b\n",
         "\n\nid,v\n\n1,a\n , \n2,b\n\n",
         "# exported, with remarks, by hand\nid,v\n1,a\n2,b\n",
+        "# a remark, and another\n" * 50 + "id\tv\n1\ta\n2\tb\n",
+        '\ufeff"Data Source","Indicators",\n\n"Last Updated","2024-01-01",\n\n"id","v",\n"1","a",\n"2","b",\n',
+        '"Account:";"1234 / Main";\n\n"From:";"27.12.2012";\n"To:";"4.1.2013";\n\n"id";"v";\n"1";"a";\n"2";"b";\n',
         "Report\nCreated:,today\n\nid,v\n1,a\n2,b\n",
         "\ufeffsep=;\r\nid;v\r\n1;a\r\n2;b\r\n",
         "id,v\n1,a\n2,b\n\x1a",
     ],
+    ids=lambda text: repr(text[:40]),
 )
 def test_ways_to_save_one_table(read, text):
     assert read(text) == CLEAN
@@ -70,6 +74,12 @@ def test_what_is_pinned_is_not_detected(read):
 def test_a_list_of_values_may_hold_commas(read):
     assert read("name\nLi, Bo\nEk, Ann\n") == [["name"], ["Li, Bo"], ["Ek, Ann"]]
     assert read("mail\na@x\nb@x;c@x\n") == [["mail"], ["a@x"], ["b@x;c@x"]]
+
+
+def test_an_export_in_which_quotes_are_text(read, refusal):
+    text = 'id\tv\n1\t"Big" Bo\n2\t"a\n'
+    assert "Quotes enclose cells" in refusal(text)
+    assert read(text, quotes=False)[1:] == [["1", '"Big" Bo'], ["2", '"a']]
 
 
 def test_repeated_and_blank_headings_get_names(read):
