@@ -3,6 +3,7 @@
 The answers are candidates. The caller scores them with whatever measure it means.
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,8 @@ from transforms.matching.candidates import in_parallel
 from transforms.table import HIDDEN, ROW, Table
 
 Numbers = NDArray[Any]
+# From texts, what must be equal for each, and how many are wanted: places, as `query` and `match`.
+Find = Callable[[pl.Series, pl.Series, int], pl.DataFrame]
 
 EFFORT = 400  # about as many reference texts are looked at for each query, however large the reference
 SHARD = 2_000_000  # the most texts that one search holds
@@ -87,7 +90,13 @@ class Index:
         return _best(csr_array(asked, shape=(len(queries), 1 << self.bits)) @ self.holders, most)
 
 
-def neighbours(rows: Table, text: str, most: int = 10, within: str | None = None, ties: str = ROW) -> Table:
+def _by_fragments(texts: pl.Series, within: pl.Series, most: int) -> pl.DataFrame:
+    return nearest(texts, None, most, (within, within))
+
+
+def neighbours(
+    rows: Table, text: str, most: int = 10, within: str | None = None, ties: str = ROW, find: Find = _by_fragments
+) -> Table:
     """Pairs of `ROW`s, `left` below `right`, of which one is among the `most` nearest of the other.
 
     Past `SHARD` rows, each text is searched in a few shards, chosen so that like texts tend to meet in one.
@@ -99,7 +108,7 @@ def neighbours(rows: Table, text: str, most: int = 10, within: str | None = None
     count = texts.count()
     shards = -(-count * _ROUTES // SHARD) if count > SHARD else 1
     routed = texts.map(partial(_routed, column=shard, shards=shards))
-    pairs = routed.per_group([shard], partial(_search_shards, column=shard, most=most))
+    pairs = routed.per_group([shard], partial(_search_shards, column=shard, most=most, find=find))
     return pairs.per_group(["left"], pl.DataFrame.unique)
 
 
@@ -115,10 +124,10 @@ def _routed(batch: pl.DataFrame, column: str, shards: int) -> pl.DataFrame:
     return pl.concat(routes).unique([ROW, "within", column])
 
 
-def _search_shards(batch: pl.DataFrame, column: str, most: int) -> pl.DataFrame:
+def _search_shards(batch: pl.DataFrame, column: str, most: int, find: Find) -> pl.DataFrame:
     pairs = [pl.DataFrame(schema={"left": pl.Int64, "right": pl.Int64})]
     for shard in batch.sort("text", "within", "ties").partition_by(column):
-        found = nearest(shard["text"], None, most, (shard["within"], shard["within"]))
+        found = find(shard["text"], shard["within"], most)
         ends = shard[ROW].gather(found["query"]), shard[ROW].gather(found["match"])
         pairs.append(pl.select(left=pl.min_horizontal(ends), right=pl.max_horizontal(ends)))
     return pl.concat(pairs)

@@ -5,8 +5,8 @@ instructions, and is some fifty times as fast as scoring pairs one by one, so a 
 """
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -16,7 +16,7 @@ import polars as pl
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from qkb.text import patch
+from qkb.text import patch, sort_words
 from transforms.matching.candidates import in_parallel
 
 # The columns of the queries and of the reference: single-spaced words; the same in order; what must be equal.
@@ -25,6 +25,7 @@ Numbers = NDArray[Any]
 
 _FOUND = {"query": pl.Int64, "match": pl.Int64, "score": pl.Float32}
 _ALL_PAIRS = 30_000_000  # up to here, every pair is scored
+_NEVER = 101  # a score out of 100
 _CELLS = 1_000_000  # pairs in one call
 _USUAL = 100_000  # texts in the reference that the sweeps' reach suits. It grows with the root of more.
 _LONGEST, _TURNS = 250, 5  # characters that are scored; words that a text is also sorted from
@@ -57,17 +58,22 @@ def _by_word_count(texts: pl.Series) -> pl.DataFrame:
 class _Sweep:
     keys: Callable[[pl.Series], pl.DataFrame]
     reach: int  # a query meets at least this many texts on each side
-    enough: float = 101  # a query that has such a match already is left out
+    enough: float = _NEVER  # a query that has such a match already is left out
     column: str = TEXT
     respelt: bool = False  # whether queries sort by their words as the reference spells them
 
 
-_SWEEPS = (
+_LOOKING_UP = (
     _Sweep(_forwards, 24),
     _Sweep(_backwards, 24),
     _Sweep(_forwards, 24, 99, SORTED_TEXT),
     _Sweep(_from_each_word, 64, 95, respelt=True),
     _Sweep(_by_word_count, 192, 93, respelt=True),
+)
+_AMONG_THEMSELVES = (
+    _Sweep(_from_each_word, 32),
+    _Sweep(_backwards, 64),
+    _Sweep(_forwards, 16, column=SORTED_TEXT),
 )
 
 
@@ -76,33 +82,49 @@ def closest(queries: pl.DataFrame, reference: pl.DataFrame, most: int, least: fl
 
     With `first_only`, less is tried for a query once its best match is good.
     """
-    found, best = [pl.DataFrame(schema=_FOUND)], np.zeros(queries.height, np.float32)
     scale = max(1.0, (reference.height / _USUAL) ** 0.5)
-    sweeps = [_Sweep(_forwards, reference.height, column=column) for column in (TEXT, SORTED_TEXT)]
-    if queries.height * reference.height > _ALL_PAIRS:
-        sweeps = list(_SWEEPS)
-    sides = [side.with_columns(pl.col(TEXT, SORTED_TEXT).str.head(_LONGEST)) for side in (queries, reference)]
-    held = {column: np.array(sides[1][column].to_list(), object) for column in (TEXT, SORTED_TEXT)}
+    sweeps = [
+        replace(each, reach=int(each.reach * scale), enough=each.enough if first_only else _NEVER)
+        for each in _LOOKING_UP
+    ]
+    if queries.height * reference.height <= _ALL_PAIRS:
+        sweeps = [_Sweep(_forwards, reference.height, column=column) for column in (TEXT, SORTED_TEXT)]
+    return _best_few(_swept(queries, reference, sweeps, most, least), most)
+
+
+def closest_among(texts: pl.Series, blocks: pl.Series, most: int, least: float) -> pl.DataFrame:
+    """Like `closest`, for texts that are their own reference."""
+    both = pl.DataFrame({TEXT: texts, SORTED_TEXT: sort_words(texts), BLOCK: blocks})
+    scale = min(max(1.0, (5 * _USUAL / max(len(texts), 1)) ** 0.5), 4)  # a smaller table can afford more
+    sweeps = [replace(each, reach=int(each.reach * scale)) for each in _AMONG_THEMSELVES]
+    pairs = _swept(both, both, sweeps, most + 1, least)
+    return _best_few(pairs.filter(pl.col("query") != pl.col("match")), most)
+
+
+def _swept(
+    queries: pl.DataFrame, reference: pl.DataFrame, sweeps: Sequence[_Sweep], most: int, least: float
+) -> pl.DataFrame:
+    found, best = [pl.DataFrame(schema=_FOUND)], np.zeros(queries.height, np.float32)
+    queries, reference = (
+        side.with_columns(pl.col(TEXT, SORTED_TEXT).str.head(_LONGEST)) for side in (queries, reference)
+    )
+    held = {column: np.array(reference[column].to_list(), object) for column in (TEXT, SORTED_TEXT)}
     respelt = None
     for sweep in sweeps if reference.height else ():
-        places = np.flatnonzero(best < (sweep.enough if first_only else 101))
-        asking, texts = sides[0][places], sides[0][sweep.column][places]
+        places = np.flatnonzero(best < sweep.enough)
+        asking, texts = queries[places], queries[sweep.column][places]
         if sweep.respelt and respelt is None:
-            respelt = sides[0][TEXT].clone().scatter(places, _respelt(texts, sides[1][TEXT]))
+            respelt = queries[TEXT].clone().scatter(places, _respelt(texts, reference[TEXT]))
         keys = sweep.keys(respelt[places] if sweep.respelt and respelt is not None else texts)
-        order, asked, seats = _seated(keys, asking, sweep.keys(sides[1][sweep.column]), reference)
+        order, asked, seats = _seated(keys, asking, sweep.keys(reference[sweep.column]), reference)
         ours = _Side(places[asked], np.array(texts.to_list(), object)[asked], asking[BLOCK].to_numpy()[asked])
         theirs = _Side(order, held[sweep.column][order], reference[BLOCK].to_numpy()[order])
-        reach = int(sweep.reach * scale)
         shares = np.array_split(np.arange(len(seats)), 2 * pl.thread_pool_size())
-        work = partial(_swept, ours, theirs, seats // reach, reach, most, least * 100)
+        work = partial(_scored, ours, theirs, seats // sweep.reach, sweep.reach, most, least * 100)
         for pairs in in_parallel(work, (share for share in shares if len(share))):
             np.maximum.at(best, pairs["query"].to_numpy(), pairs["score"].to_numpy())
             found.append(pairs)
-    pairs = pl.concat(found)
-    return _best_few(
-        pairs.filter(pairs["score"] >= best[pairs["query"].to_numpy()] - 15) if first_only else pairs, most
-    )
+    return pl.concat(found)
 
 
 @dataclass(frozen=True)
@@ -126,7 +148,7 @@ def _seated(
     return places[~asks], places[asks], np.cumsum(~asks)[asks]
 
 
-def _swept(
+def _scored(
     ours: _Side, theirs: _Side, cells: Numbers, reach: int, most: int, least: float, share: Numbers
 ) -> pl.DataFrame:
     """The queries of one cell meet its texts and those of the cell on each side."""
@@ -145,6 +167,8 @@ def _swept(
         for turn in range(most):
             top = grid.argmax(axis=1)
             matches[turn, start:end], scores[turn, start:end] = top + near.start, grid[rows, top]
+            if not scores[turn, start:end].any():
+                break
             grid[rows, top] = 0
     turns, queries = np.nonzero(scores)
     columns = ours.places[first + queries], theirs.places[matches[turns, queries]], scores[turns, queries]

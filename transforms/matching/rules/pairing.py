@@ -7,9 +7,10 @@ import polars as pl
 
 from transforms.matching.candidates import Compare, Limits, candidates
 from transforms.matching.links import CONTENT, SOURCE
-from transforms.matching.rules.criteria import VALUE, Criterion, Spelling
+from transforms.matching.rules.criteria import VALUE, Criterion, Similarity, Spelling
 from transforms.matching.rules.fitting import FittedRule
 from transforms.matching.search import neighbours
+from transforms.matching.sweeps import closest_among
 from transforms.table import ROW, Table
 
 Fields = Callable[[pl.DataFrame, Criterion], pl.DataFrame]  # a criterion's own fields, from among all
@@ -17,7 +18,8 @@ KeysOf = Callable[[pl.DataFrame], pl.DataFrame | None]
 
 _PAIRS = 2_000_000  # so many are compared in a moment, so a small table has every pair compared
 _SPELLED_BLOCK, _KEYED_BLOCK = 40, 300  # the most rows whose pairs are all compared, in a large table
-_WINDOW, _NEAREST = 10, 10
+_WINDOW, _NEAREST = 10, 15
+_FAINT = 0.5
 
 
 def compared(
@@ -49,8 +51,8 @@ def compared(
             crowd = _seats(crowded_rows, finer[:1], fields)
             seats, crowd = seats.union(crowd), crowd.filter(pl.col("size") > limits.block)
         else:
-            found = pairs(seats).union(_searched(crowded_rows, rows, loose, fields, compare))
-            return found, _skipped(rule, crowd, f"the {_NEAREST} that share most of its rare spellings")
+            found = pairs(seats).union(_searched(crowded_rows, rows, loose, _least(rule, loose), fields, compare))
+            return found, _skipped(rule, crowd, f"the {_NEAREST} that are spelt most like it")
     return pairs(seats), _skipped(rule, crowd, f"the {2 * _WINDOW} that sort next to it")
 
 
@@ -74,19 +76,27 @@ def _seats(rows: Table, keyed: Sequence[tuple[Criterion, KeysOf]], fields: Field
     return rows.map(seated).per_group(["key"], shared)
 
 
-def _searched(crowd: Table, rows: Table, loose: Sequence[Criterion], fields: Fields, compare: Compare) -> Table:
-    """Within each block, the rows whose loosely compared values share rare fragments."""
+def _least(rule: FittedRule, loose: Sequence[Criterion]) -> float:
+    """How much of their text matching rows have in common. Several values as one text only come near their scores."""
+    demands = [each.least if isinstance(each, Similarity) else _FAINT for each in rule.required if each in loose]
+    return max(min(demands + [rule.minimum] * bool(rule.weights)) - (0.2 if len(loose) > 1 else 0.001), 0.01)
+
+
+def _searched(
+    crowd: Table, rows: Table, loose: Sequence[Criterion], least: float, fields: Fields, compare: Compare
+) -> Table:
+    """Within each block, the rows whose loosely compared values are spelt most alike."""
 
     def with_text(batch: pl.DataFrame) -> pl.DataFrame:
         values = [fields(batch, criterion).select(pl.col(r"^base$"), VALUE) for criterion in loose]
         texts = (pl.lit(each.cast(pl.String)) for frame in values for each in frame)
         return batch.select(ROW, CONTENT, "key", text=pl.concat_str(texts, separator=" ", ignore_nulls=True))
 
-    pairs = neighbours(crowd.map(with_text), "text", _NEAREST, "key", ties=CONTENT)
-    return side_by_side(pairs, rows).map(partial(_compared_across, names=rows.schema.names(), compare=compare))
+    pairs = neighbours(crowd.map(with_text), "text", _NEAREST, "key", CONTENT, partial(closest_among, least=least))
+    return _side_by_side(pairs, rows).map(partial(_compared_across, names=rows.schema.names(), compare=compare))
 
 
-def side_by_side(pairs: Table, rows: Table) -> Table:
+def _side_by_side(pairs: Table, rows: Table) -> Table:
     """Each pair with both its rows, whose columns get "left " and "right " before their names."""
     for side in ("left", "right"):
         named = rows.select(pl.col(ROW).alias(side), pl.all().name.prefix(f"{side} "))
