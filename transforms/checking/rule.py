@@ -1,6 +1,6 @@
 """A rule: what it demands of which columns, and what happens to the rows that break it."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -13,13 +13,13 @@ from transforms.step import listed
 
 Action = Literal["ignore", "report", "cleanse", "stop"]
 Strategy = Literal["blank", "similarity", "soundex", "code"]
-ACTIONS: dict[Action, str] = {
+_ACTIONS: dict[str, Any] = {
     "report": "Send to the errors output",
     "cleanse": "Cleanse",
     "stop": "Stop the run",
     "ignore": "Only count",
 }
-STRATEGIES: dict[Strategy, str] = {
+_STRATEGIES: dict[str, Any] = {
     "blank": "Blanking the value",
     "similarity": "The most similar allowed value",
     "soundex": "The allowed value with its Soundex",
@@ -72,13 +72,13 @@ class Rule(Demands):
         default="report",
         title="When broken",
         description="What happens to a row that breaks the rule.",
-        json_schema_extra={"labels": {**ACTIONS}},
+        json_schema_extra={"labels": _ACTIONS},
     )
     strategy: Strategy = Field(
         default="blank",
         title="Cleanse by",
         description="A row that still breaks the rule afterwards goes to the errors output.",
-        json_schema_extra={"labels": {**STRATEGIES}, "when": {"action": ["cleanse"]}},
+        json_schema_extra={"labels": _STRATEGIES, "when": {"action": ["cleanse"]}},
     )
     code: PythonCode | None = Field(
         default=None,

@@ -9,7 +9,7 @@ from qkb.domains.model import Implication
 from qkb.text import fold
 from transforms.table import HIDDEN, Table
 
-_IMPLIED = {"allowed": pl.List(pl.String), "replaces": pl.List(pl.String), "condition": pl.String}
+_IMPLIED = pl.Schema({"allowed": pl.List(pl.String), "replaces": pl.List(pl.String), "condition": pl.String()})
 
 
 def verdict_column(column: str, field: str) -> str:

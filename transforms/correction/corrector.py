@@ -1,6 +1,6 @@
 """Gives each value a status against one domain."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -153,7 +153,7 @@ class Corrector:
 
 
 def _verdicts(
-    found: pl.DataFrame, cases: list[tuple[pl.Expr, str | None, pl.Expr]], confidence: pl.Expr
+    found: pl.DataFrame, cases: Sequence[tuple[pl.Expr, str | None, pl.Expr]], confidence: pl.Expr
 ) -> pl.DataFrame:
     """The first case that holds gives the status and the reason."""
     status = reason = pl.lit(None, pl.String)

@@ -29,7 +29,7 @@ def discover(table: Table, column: str, domain: Domain, words: Words, least: flo
     judged = seen.hstack(corrector.judge(seen["source"]))
     certain = (pl.col("confidence") == 1).fill_null(False)
     judged = judged.filter(~(certain & (pl.col("status").is_in(["Correct", "Invalid"]) | pl.lit(bool(domain.values)))))
-    placeholder = is_placeholder(judged["source"], words)
+    placeholder = is_placeholder(judged["source"], words, real=("NA", "NULL", "NONE"))
     invalid, judged = judged.filter(placeholder), judged.filter(~placeholder)
     slip = (pl.col("status") == "Corrected") & ~certain
     found = [

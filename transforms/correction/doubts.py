@@ -10,7 +10,10 @@ from qkb.domains.built_in import places
 from qkb.text import key
 from qkb.words import Words
 
-_NEGATIONS = ("UN", "IN", "IM", "IR", "IL", "NON", "NOT", "DIS", "DE", "RE", "ANTI", "EX", "PRE", "SUB")
+_PREFIXES = (
+    "", "UN", "IN", "IM", "IR", "IL", "NON", "NOT", "DIS", "DE", "RE", "ANTI", "EX", "PRE", "POST", "SUB", "SUPER",
+    "HYPO", "HYPER", "INTER", "INTRA", "MICRO", "MACRO", "ENDO", "EXO", "OUT", "OVER", "UNDER", "UP", "DOWN",
+)  # fmt: skip
 _WORD_LISTS = ("look_alikes", "organization_words", "job_roles")
 _LETTERS_PER_SLIP = 3.5
 
@@ -48,6 +51,8 @@ class Doubts:
         extra, lacking = _left_over(our_words, their_words), _left_over(their_words, our_words)
         if not extra and not lacking:
             return None
+        if any(map(str.isdigit, "".join(extra + lacking))):  # 200g is no slip of 200mg
+            return "a code or a unit differs"
         if len(extra) == len(lacking):
             doubts = (self._about_words(our, their, names_count) for our, their in zip(extra, lacking, strict=True))
             return next(filter(None, doubts), None)
@@ -57,7 +62,7 @@ class Doubts:
 
     def _about_words(self, ours: str, theirs: str, names_count: bool) -> str | None:
         shorter, longer = sorted((ours, theirs), key=len)
-        if longer.endswith(shorter) and longer.removesuffix(shorter) in _NEGATIONS:
+        if ours[-3:] == theirs[-3:] and _stems(ours) & _stems(theirs):
             return "the meaning may differ"
         slips = OSA.distance(ours, theirs)
         swapped = slips == 1 and len(shorter) == 3 and sorted(ours) == sorted(theirs)
@@ -83,6 +88,10 @@ class Doubts:
 
     def _keys(self, *lists: str) -> set[str]:
         return set(key(pl.Series([word for name in lists for word in self.words.mapping(name)], dtype=pl.String)))
+
+
+def _stems(word: str) -> set[str]:
+    return {word.removeprefix(prefix) for prefix in _PREFIXES}
 
 
 def _left_over(words: list[str], others: list[str]) -> list[str]:

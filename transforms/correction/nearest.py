@@ -21,7 +21,8 @@ class Nearest:
         self.speller = speller
         words = speller.cores(speller.forms(trusted)["key"])["core"].str.split(" ").explode().drop_nulls()
         self.doubts = Doubts(speller.words, words.unique())
-        known = self._described(spellings).with_columns(leading=leading).filter(pl.col("key").is_not_null())
+        known = self._described(spellings).with_columns(leading=leading, trusted=spellings.is_in(trusted.implode()))
+        known = known.filter(pl.col("key").is_not_null())
         self.known = known.unique(["loose", "leading"], keep="first", maintain_order=True)
         self.index = Index(self.known["key"])
         self.slips = Slips(_glued(self.known["key"]))
@@ -40,9 +41,8 @@ class Nearest:
         theirs = self.known[found["match"]].select(pl.all().name.prefix("their_"))
         pairs = asked[found["query"]].hstack(theirs).with_columns(row=found["query"], confidence=found["confidence"])
         pairs = pairs.with_columns(leading="their_leading", numbered=_differ("figures") | _differ("numerals"))
-        ranked = pairs.sort(
-            "row", "numbered", "confidence", "leading", descending=[False, False, True, False], maintain_order=True
-        )
+        order = "row", "numbered", -pl.col("confidence"), ~pl.col("their_trusted"), "leading"
+        ranked = pairs.sort(order, maintain_order=True)
         return ranked.unique(["row", "leading"], keep="first", maintain_order=True)
 
     def best(self, candidates: pl.DataFrame) -> pl.DataFrame:

@@ -14,19 +14,18 @@ class Verdict(NamedTuple):
     source: str
     value: str | None
     status: Status
+    confidence: float | None
     proposal: str | None
     condition: str | None  # of the implication that gave it
 
 
-def approved(domain: Domain, verdicts: Sequence[Verdict]) -> Domain:
-    """A change becomes a known error, unless it is a synonym already. Any other value becomes a leading one."""
-    synonyms = {(synonym, leading) for leading, listed in domain.values.items() for synonym in listed}
-    changes = {v.source: v.proposal for v in verdicts if v.proposal}
-    accepted = [v.value for v in verdicts if not v.proposal and v.value]
-    errors = {source: meant for source, meant in changes.items() if (source, meant) not in synonyms}
-    # Of two meanings that a synonym had, only the approved one is left.
-    chosen = {v.source: v.proposal for v in verdicts if v.proposal and v.status == "Suggested"}
-    return edits.with_errors(edits.with_leading(domain, accepted), errors | chosen)
+def approved(domain: Domain, verdicts: Sequence[Verdict], whole: Domain) -> Domain:
+    """A change becomes a known error, and any other value a leading one. What `whole` settles already is left."""
+    leaders = {value: leading for value, standing, leading in whole.spellings() if standing != "invalid"}
+    open_ = [v for v in verdicts if v.confidence != 1 or v.status not in ("Correct", "Corrected")]
+    errors = {v.source: leaders.get(v.proposal) or v.proposal for v in open_ if v.proposal}
+    accepted = [v.value for v in open_ if not v.proposal and v.value]
+    return edits.with_errors(edits.with_leading(domain, accepted), errors)
 
 
 def rejected(domain: Domain, verdicts: Sequence[Verdict]) -> Domain:

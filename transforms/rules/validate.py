@@ -93,7 +93,7 @@ class Validate(Step):
         results = {OUT: checked.filter(~fails).drop(*flags)}
         if context.wants(ERRORS):
             table.refuse_existing(self.into)
-            names = [pl.when(flag).then(pl.lit(label)) for flag, label in binding.items()] or [pl.lit("")]
+            names = [pl.lit(None, pl.String), *(pl.when(flag).then(pl.lit(label)) for flag, label in binding.items())]
             named = checked.filter(fails).with_columns(
                 pl.concat_str(names, separator="; ", ignore_nulls=True).alias(self.into)
             )

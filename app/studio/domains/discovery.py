@@ -10,7 +10,8 @@ from transforms.correction.proposals import IN_WORDS, regrouped, summary
 
 class DiscoveryDialog(QDialog):
     def __init__(self, parent: QWidget, proposals: pl.DataFrame) -> None:
-        super().__init__(parent, windowTitle="Discovery")
+        super().__init__(parent)
+        self.setWindowTitle("Discovery")
         self._summary = label(role="muted", wrap=True)
         self.groups = Groups(
             [

@@ -33,7 +33,8 @@ class Groups(QWidget):
         self._buttons = {action: button(action.title, partial(self._act, action)) for action in actions}
         for action, made in self._buttons.items():
             made.setToolTip(tip(action.about))
-        find = QLineEdit(placeholderText="Find", accessibleName="Find", clearButtonEnabled=True)
+        find = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        find.setAccessibleName("Find")
         find.textChanged.connect(lambda text: self.grid.look(find=text))
         side = column(*self._buttons.values(), None, spacing=6)
         self.setLayout(row(column(row(find, *tools), self.grid), side, spacing=10))

@@ -36,7 +36,8 @@ class ReviewWindow(QWidget):
         self._all = self._shown = pl.DataFrame()
         self._source: object = None
         self.clerk = Clerk(self, host.session, self._notice)
-        self._column, self.tabs, self.grid = QComboBox(accessibleName="Column"), QTabBar(expanding=False), Grid()
+        self._column, self.tabs, self.grid = QComboBox(), QTabBar(expanding=False), Grid()
+        self._column.setAccessibleName("Column")
         for status in TABS:
             self.tabs.addTab(status)
         self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)

@@ -16,12 +16,14 @@ class SourceDialog(QDialog):
     """Once accepted, it has a `source` and its `columns`: that of the values, then perhaps that of their synonyms."""
 
     def __init__(self, parent: QWidget, session: Session, action: str, about: str, synonyms: bool) -> None:
-        super().__init__(parent, windowTitle=action, minimumWidth=480)
+        super().__init__(parent)
+        self.setWindowTitle(action)
+        self.setMinimumWidth(480)
         self._folder, notice = session.document.folder, Notice()
         self._clerk = Clerk(self, session, notice)
-        self._from, self._column, self._synonyms = (
-            QComboBox(accessibleName=name) for name in ("From", "Column", "Synonyms")
-        )
+        self._from, self._column, self._synonyms = QComboBox(), QComboBox(), QComboBox()
+        for box, name in ((self._from, "From"), (self._column, "Column"), (self._synonyms, "Synonyms")):
+            box.setAccessibleName(name)
         self._from.setPlaceholderText("A step, or a file")
         self._sources: list[work.Source] = []
         for name in session.document.plan.nodes:

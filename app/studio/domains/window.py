@@ -65,7 +65,8 @@ class DomainWindow(QWidget):
         self._notice, self._state = Notice(), label(role="muted")
         self.clerk = Clerk(self, session, self._notice)
         self.clerk.changed.connect(self._describe)
-        self._line = QLineEdit(placeholderText="Add a value, and press Enter", accessibleName="Add a value")
+        self._line = QLineEdit(placeholderText="Add a value, and press Enter")
+        self._line.setAccessibleName("Add a value")
         self._line.returnPressed.connect(self._add)
         self.groups, self._form = Groups(self._actions(), self._line), scrolling(column())
         self._settings: ModelEditor | None = None

@@ -97,7 +97,8 @@ def teach(
                 )
             else:
                 renamed[column] = file.path.name
-        changes += _saved(file.edited((teaching.approved if approve else teaching.rejected)(file.own, own)))
+        taught = teaching.approved(file.own, own, file.whole) if approve else teaching.rejected(file.own, own)
+        changes += _saved(file.edited(taught))
     return changes + (_saved(composite) if composite else []), renamed
 
 

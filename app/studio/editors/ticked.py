@@ -24,14 +24,17 @@ class Custom(Editor):
         self._counts: dict[str, int] = {}
         self._listed: dict[str, None] = {}  # an unticked value stays on view
         self._question = Question(self.host.session, self, self._counted)
-        self.list = styled(QTreeWidget(columnCount=2, rootIsDecorated=False, uniformRowHeights=True), "field")
+        self.list = styled(QTreeWidget(columnCount=2), "field")
+        self.list.setRootIsDecorated(False)
+        self.list.setUniformRowHeights(True)
         self.list.setHeaderHidden(True)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.setColumnWidth(1, 76)
         self.list.itemChanged.connect(self._ticked)
         self.control(self.list)
-        self._line = QLineEdit(placeholderText="Add a value, and press Enter", accessibleName="Add a value")
+        self._line = QLineEdit(placeholderText="Add a value, and press Enter")
+        self._line.setAccessibleName("Add a value")
         self._line.editingFinished.connect(self._add)
         self.setLayout(column(self.list, self._line, spacing=4))
 

@@ -19,7 +19,10 @@ _TILES_ACROSS, _MOST_LINES = 6, 14
 
 class Tile(QPushButton):
     def __init__(self, name: str, content: QLayout) -> None:
-        super().__init__(checkable=True, autoDefault=False, accessibleName=name, toolTip=tip("Show the rows"))
+        super().__init__(autoDefault=False)
+        self.setCheckable(True)
+        self.setAccessibleName(name)
+        self.setToolTip(tip("Show the rows"))
         self.setLayout(content)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -55,7 +55,8 @@ class RuleDialog(QDialog):
     """Edits the step's last rule."""
 
     def __init__(self, parent: QWidget, host: Host) -> None:
-        super().__init__(parent, windowTitle="Derive rule")
+        super().__init__(parent)
+        self.setWindowTitle("Derive rule")
         self._host, self._problem, self._compliance = host, Notice(), column()
         self._editor = ModelEditor(host.spec.fields["rules"].key, Place(host, depth=1))
         name = self._editor.lifted("name", "The rule's name")

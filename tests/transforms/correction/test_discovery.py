@@ -1,7 +1,8 @@
 import polars as pl
 
 from plans.engines.local import LocalTable
-from qkb.domains.model import Domain
+from qkb.domains.file import DomainFile
+from qkb.domains.model import Domain, Implication
 from qkb.words import Words
 from transforms.correction import teaching
 from transforms.correction.corrector import Corrector
@@ -17,7 +18,7 @@ def groups(counts, domain=None):
 
 def verdicts(domain, *typed):
     judged = Corrector(domain, Words()).judge(pl.Series(typed))
-    rows = zip(typed, judged.select("value", "status", "proposal").rows(), strict=True)
+    rows = zip(typed, judged.select("value", "status", "confidence", "proposal").rows(), strict=True)
     return [teaching.Verdict(source, *row, None) for source, row in rows]
 
 
@@ -52,7 +53,7 @@ def test_approving_and_rejecting_change_the_next_verdict():
     typed = ["Fennick Joinery GmbH", "Tidewel Foods", "Acme", "tf"]
     first = verdicts(domain, *typed)
     assert [verdict.status for verdict in first] == ["Suggested", "Corrected", "New", "Corrected"]
-    approved, rejected = teaching.approved(domain, first), teaching.rejected(domain, first)
+    approved, rejected = teaching.approved(domain, first, domain), teaching.rejected(domain, first)
     assert [verdict.status for verdict in verdicts(approved, *typed)] == [
         "Corrected",
         "Corrected",
@@ -65,3 +66,29 @@ def test_approving_and_rejecting_change_the_next_verdict():
 def test_every_kind_of_slip_is_found():
     queries = pl.Series(["HAGMAN", "HAGAMN", "HAGMN", "HAGMANN", "XAGMAN", "ÖHAGMAN", "HUGMEN", None, "H"])
     assert sorted(Slips(pl.Series(["OTHER", "HAGMAN"])).near(queries).rows()) == [(n, 1) for n in range(6)]
+
+
+def test_rejecting_a_change_of_case_or_of_a_term_spares_the_value_itself():
+    domain = Domain(values={"Acme": []}, terms={"Corporation": "Corp."})
+    taught = teaching.rejected(domain, verdicts(domain, "ACME"))
+    assert [verdict.status for verdict in verdicts(taught, "ACME", "Acme")] == ["New", "Correct"]
+    domain = Domain(terms={"Corporation": "Corp."})
+    taught = teaching.rejected(domain, verdicts(domain, "Corporation Street"))
+    assert [each.value for each in verdicts(taught, "Corporation Street", "A Corporation")] == [
+        "Corporation Street",
+        "A Corp.",
+    ]
+
+
+def test_none_may_be_a_category():
+    assert groups({"None": 3, "n/a": 2}) == {"None": [], None: ["n/a"]}
+
+
+def test_an_approved_implication_is_applied_and_a_rejected_one_is_allowed():
+    implied = Implication(when={"city": "Lyon"}, then={"country": ["France"]})
+    composite = DomainFile(None, Domain(parts={"city": "", "country": ""}, implies=[implied]))
+    verdict = teaching.Verdict("Spain", "Spain", "Suggested", 0.75, "France", implied.condition)
+    [approved], [rejected] = (
+        teaching.implications_taught(composite, "country", [verdict], yes).implies for yes in (True, False)
+    )
+    assert (approved.replaces, rejected.then) == (["Spain"], {"country": ["France", "Spain"]})

@@ -29,9 +29,7 @@ def bar(studio, window, title, label):
 
 
 def pick(studio, name, text, within):
-    box = studio.find(QComboBox, name, within)
-    studio.click(box)
-    studio.key("Home", *["Down"] * box.findText(text), "Return")
+    studio.choose(studio.find(QComboBox, name, within), text)
 
 
 def test_profile_derive_and_correct(studio, desk):
