@@ -19,7 +19,7 @@ _VAGUE = (kinds.SUFFIX, kinds.GENDER, kinds.REGION, kinds.MIDDLE)
 
 def limits_for(rows: int) -> Limits:
     block = int(min(300, max(12, 3e6 / max(rows, 1))))
-    return Limits(block, window=max(3, block // 10))
+    return Limits(block, window=max(2, block // 10))
 
 
 def keys_for(fields: Sequence[Field], censuses: Mapping[str, Census], limits: Limits) -> dict[str, pl.Expr]:

@@ -15,7 +15,7 @@ from transforms.matching.automatic.sampling import named_pairs
 from transforms.matching.candidates import Places
 from transforms.table import ROW, Table
 
-_CERTAIN = 9  # bits above the threshold at which a link needs no second look
+_CERTAIN = 7  # bits above the threshold at which a link needs no second look
 _PAIR = ("left", "right", "bits")
 
 

@@ -162,10 +162,10 @@ class Observer:
                 last = Slot(self.fields[family].name)
                 pairs = _Pairs(rows, left, right, first, last)
                 found = np.flatnonzero(_crossed(pairs) & (level_of(seen[family, unsettled]) <= kinds.FAMILY[DIFFERENT]))
-                # Which of the two rows has them the right way round shows in which has the commoner given name.
-                ours, theirs = _Pairs(rows, left[found], right[found], first, first).numbers("band")
-                right_way = np.where(ours >= theirs, left[found], right[found])
-                wrong_way = np.where(ours >= theirs, right[found], left[found])
+                # What they share is taken for the family name, which says less: a whole household has it.
+                ours, theirs = pairs[found].codes
+                right_way = np.where(ours == theirs, right[found], left[found])
+                wrong_way = np.where(ours == theirs, left[found], right[found])
                 for place, slots in ((given, (first, last)), (family, (last, first))):
                     crosswise = self._observe(self.fields[place], _Pairs(rows, right_way, wrong_way, *slots))
                     seen[place, unsettled[found]] = crosswise
@@ -191,6 +191,7 @@ def _slips(kind: Kind, pairs: _Pairs) -> Levels:
     length = np.maximum(ours.str.len_chars().to_numpy(), theirs.str.len_chars().to_numpy())
     digits = kind in (kinds.PHONE, kinds.IDENTIFIER, kinds.POSTCODE)
     few = np.minimum(2, length // 3) if digits else np.minimum(3, (length + 2) // 3)
+    few = np.minimum(few, length // 9) if kind == kinds.EMAIL else few
     slip = kind.levels.get("one slip", kind["close"])
     return np.select(
         [(distance <= 1) & (length > 2), (distance <= few) & (length > 3)], [slip, kind["close"]], kind[DIFFERENT]

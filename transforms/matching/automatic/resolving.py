@@ -10,14 +10,16 @@ from transforms.matching.automatic.frequencies import BANDS, band_of
 from transforms.matching.automatic.kinds import DIFFERENT
 from transforms.matching.automatic.model import Bits, Model
 from transforms.matching.automatic.observing import Observer, level_of
-from transforms.matching.candidates import Places
+from transforms.matching.candidates import Places, in_parallel
 from transforms.matching.links import CONTENT
 from transforms.table import ROW
 
 _SPEAKERS = 8  # rows that stand for a cluster when it is compared
+_ROWS = 30_000  # about as many are settled at a time
 _ROUNDS = 12
+_APART = 3.0  # bits below the threshold at which two clusters are rivals
 _LEAD = 1.0  # bits by which a cluster must beat a rival
-DOUBT = 7.0  # links this many bits short of the threshold may still hold once the clusters around them are known
+DOUBT = 5.0  # links this many bits short of the threshold may still hold once the clusters around them are known
 
 
 def ends(links: pl.DataFrame) -> tuple[Places, Places]:
@@ -54,10 +56,15 @@ class Resolver:
     threshold: float
 
     def __call__(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Each row has its `core`, and its doubtful links as lists: `right` and `bits`.
+        """Each row has its `component`, its `core`, and its doubtful links as lists: `right` and `bits`.
 
         Gives a link for each merge, and a link without a `right` for each row that fits two clusters.
         """
+        share = pl.col("component").hash() % (rows.height // _ROWS + 1)
+        parts = rows.with_columns(share=share).partition_by("share") or [rows]
+        return pl.concat(in_parallel(self._resolved, parts))
+
+    def _resolved(self, rows: pl.DataFrame) -> pl.DataFrame:
         rows = rows.sort(CONTENT).with_row_index("place")
         links = rows.select("place", "right", "bits").explode("right", "bits").drop_nulls()
         links = links.join(rows.select(right=ROW, other="place"), on="right")
@@ -65,9 +72,9 @@ class Resolver:
         links = links.sort("bits", "a", "b", descending=[True, False, False])
         left, right = (links[end].to_numpy().astype(np.intp) for end in "ab")
         labels = rows.select(pl.col("place").min().over("core")).to_series().to_numpy().astype(np.intp)
-        changed, torn = np.ones(rows.height, bool), np.zeros(rows.height, bool)
+        changed, torn = np.bincount(labels, minlength=rows.height) > 1, np.zeros(rows.height, bool)
         merges = [(left[:0], right[:0], np.zeros(0, np.float32))]
-        scores = np.zeros(len(left), np.float32)
+        scores = links["bits"].to_numpy()
         for _ in range(_ROUNDS):
             # The best link between each two clusters stands for them.
             a, b = labels[left], labels[right]
@@ -104,7 +111,7 @@ class Resolver:
         rivalled = rivalled[
             clusters.sizes[own[rivalled]] <= clusters.sizes[other[rivalled]] + clusters.sizes[other[rivalled + 1]]
         ]
-        apart = self._between(clusters, other[rivalled], other[rivalled + 1]) < self.threshold - DOUBT / 2
+        apart = self._between(clusters, other[rivalled], other[rivalled + 1]) < self.threshold - _APART
         torn = np.zeros(len(clusters.sizes), bool)
         torn[own[rivalled[apart]]] = True
 

@@ -85,6 +85,8 @@ class _Trainer:
     ) -> None:
         self.fields, self.kinships, self.censuses, self.sample = fields, kinships, censuses, sample
         self.seen = sample.candidates.astype(np.intp)
+        names = [each.name for each in kinships]
+        self.parents = np.array([names.index(each.within or each.name) for each in kinships])
         self.tallies = []
         for field, candidates, chance in zip(fields, sample.candidates, sample.chance, strict=True):
             size = len(field.kind.levels)
@@ -123,6 +125,8 @@ class _Trainer:
             own, shown = self._by_level(place, pairs, before)
             prior = np.array([each.shares.get(field.kind.name, each.others) for each in self.kinships])
             moved = (own.sum(axis=1) + _FIRMNESS * prior) / (shown.sum(axis=1) + _FIRMNESS)
+            # Twins share a phone as often as any two in a household: else they would explain matches away.
+            moved = np.where(prior == prior[self.parents], moved[self.parents], prior)
             shares[field.name] = np.where((prior == 0) | (prior == 1), prior, moved)
             fields[field.name], gain = field_weights(tally, own if before else None)
             worth[field.name] = gain * (own[0].sum() + 1) / (pairs[0].sum() + 1)
@@ -160,8 +164,4 @@ class _Trainer:
         """Each relation's pairs to a row."""
         prior = np.array([each.rate for each in self.kinships])
         rates = prior if found is None else (found + _FIRMNESS * prior) / (self.sample.rows + _FIRMNESS)
-        names = [each.name for each in self.kinships]
-        for place, each in enumerate(self.kinships):
-            if each.within:
-                rates[place] = min(rates[place], rates[names.index(each.within)] / 2)
-        return rates
+        return np.where(self.parents == np.arange(len(rates)), rates, np.minimum(rates, rates[self.parents] / 2))
