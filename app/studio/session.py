@@ -11,6 +11,7 @@ from shiboken6 import isValid
 
 from app.studio.document import Document
 from app.studio.errands import Errand, Errands, worker
+from app.studio.forms.wording import for_the_window
 from app.studio.running import Running
 from app.studio.starter import Starter
 from app.studio.upkeep import Upkeep
@@ -113,8 +114,10 @@ class Session(QObject):
             return replace(state, rows=preview.report.rows_out, report=preview.report, preview=preview)
         if state.status == "problem":
             failure = facts.problem or self._failures[facts.key]
-            missing = {"missing_column": failure.missing_column, "missing_file": facts.missing_file}
-            return replace(state, problem=failure.message, **missing)  # type: ignore[arg-type]
+            problem = for_the_window(failure.message, self._scene.plan.nodes[name].type)
+            return replace(
+                state, problem=problem, missing_column=failure.missing_column, missing_file=facts.missing_file
+            )
         if state.status == "working":
             state = replace(state, doing=self._progress[0], share=self._progress[1])
         first = self._first_rows
@@ -218,7 +221,7 @@ class Session(QObject):
 
     def _status(self, name: str) -> Status:
         facts = self._facts.get(name)
-        if facts is None or name in self._stale or name in self._starter.filling:
+        if facts is None or name not in self._seen or name in self._stale or name in self._starter.filling:
             return "waiting"
         if facts.problem or facts.key in self._failures:
             return "problem"
@@ -349,6 +352,8 @@ class Session(QObject):
 
         if not {request.step, *(wire.step for wire in request.wires)} <= self._facts.keys():
             return failed(Failure("The step is no longer in the plan."))
+        if self._facts[request.step].untrusted:
+            return failed(Failure("This step runs only once you trust the plan."))
         for wire in request.wires:
             if not self.stored(wire) and self._status(wire.step) not in ("waiting", "working"):
                 return failed(Failure(f'Step "{wire.step}" has no data to show yet.'))

@@ -12,10 +12,10 @@ from qkb.content import Content, definition_of, guess_columns
 from qkb.definition import Hints
 from qkb.readings import Kind, Reading, Settled, holds_value, is_blank
 from transforms.context import Context
-from transforms.table import Table
+from transforms.table import ROW, Table
 
 SAMPLE_ROWS = 2000
-_GUESSING_ROWS = 500
+_GUESSING_ROWS, _MOST_GUESSED = 500, 100
 _BARS = 16
 
 
@@ -33,9 +33,9 @@ class Summary:
 
 
 def contents(table: Table, knowledge: KnowledgeBase) -> dict[str, Content]:
-    """What each column holds: as pinned, or else as it seems."""
-    sample = table.sample(_GUESSING_ROWS)
-    guessed = guess_columns(pl.DataFrame([as_text(sample[name]) for name in table.columns]), knowledge)
+    """What each column holds: as pinned, or else as it seems. Of a very wide table, only the first columns."""
+    sample, names = table.sample(_GUESSING_ROWS), table.columns[:_MOST_GUESSED]
+    guessed = guess_columns(pl.DataFrame([as_text(sample[name]) for name in names]), knowledge)
     pinned = {name: reading.content for name, reading in table.readings.items() if name in guessed}
     return guessed | {name: content for name, content in pinned.items() if content}  # type: ignore[misc]
 
@@ -45,8 +45,8 @@ def definitions(context: Context, tables: Sequence[Table]) -> dict[str, str]:
     return {name: definition_of(content) for each in found for name, content in each.items()}
 
 
-def summaries(context: Context, tables: Sequence[Table]) -> dict[str, Summary]:
-    [table] = tables
+def summaries(context: Context, tables: Sequence[Table], names: Sequence[str]) -> dict[str, Summary]:
+    table = tables[0].select(ROW, *map(pl.selectors.by_name, names))
     sample = context.table(table.sample(SAMPLE_ROWS)).with_readings(table.readings)
     found = contents(table, context.knowledge)
     return {name: _summary(sample, name, content, context.knowledge) for name, content in found.items()}
@@ -55,7 +55,7 @@ def summaries(context: Context, tables: Sequence[Table]) -> dict[str, Summary]:
 def invalid(table: Table, name: str, content: str, knowledge: KnowledgeBase) -> pl.Series:
     """Whether each cell holds something that is not of the column's kind."""
     frame, reading = table.collect(), _reading(table, name)
-    if frame.schema[name] != pl.String:
+    if frame.schema[name] != pl.String or (content == "identifier" and reading.whole):
         return pl.repeat(False, frame.height, eager=True)
     if content in DEFINITION_NAMES and content not in ("text", "identifier"):
         definition = knowledge[content]
@@ -83,6 +83,8 @@ def _summary(sample: Table, name: str, content: str, knowledge: KnowledgeBase) -
     filled = text.to_frame().filter(~is_blank(pl.col("value")))
     counts = filled.group_by("value", maintain_order=True).len().sort("len", descending=True, maintain_order=True)
     bars, span = counts["len"].head(_BARS).to_list(), None
+    if content == "identifier" and reading.kind != "text" and not reading.whole:
+        content = "text"  # amounts and times are all different too
     kind = "text" if content in ("phone", "postcode", "identifier") else reading.kind or "text"
     if kind != "text":
         value = reading.value(name) if frame.schema[name] == pl.String else pl.col(name)

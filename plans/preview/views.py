@@ -103,7 +103,7 @@ def _pattern(text: str) -> str:
 def _holds(table: Table, condition: Condition, knowledge: KnowledgeBase) -> pl.Series:
     name, test, value = condition
     if test == "is invalid":
-        return invalid(table, name, contents(table, knowledge)[name], knowledge)
+        return invalid(table, name, contents(table, knowledge).get(name, "text"), knowledge)
     text = pl.lit(as_text(table.collect()[name]))
     tests = {
         "is": text == value,

@@ -5,11 +5,18 @@ from importlib.util import find_spec
 from typing import Any, cast
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from app.studio.forms.host import Place
 from app.studio.forms.spec import Spec
 from transforms.settings import File, Slider, Source
+
+_INTERRUPTIONS = (
+    Qt.FocusReason.ActiveWindowFocusReason,
+    Qt.FocusReason.PopupFocusReason,
+    Qt.FocusReason.MenuBarFocusReason,
+)
 
 
 class Editor(QWidget):
@@ -54,7 +61,8 @@ class Editor(QWidget):
         if event.type() == QEvent.Type.Wheel and not watched.inherits("QAbstractScrollArea"):
             event.ignore()  # the wheel scrolls the form, and never changes what it passes over
             return True
-        if event.type() == QEvent.Type.FocusOut:
+        # A look at another window, or at a menu, does not mean that the typing is over.
+        if isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() not in _INTERRUPTIONS:
             self.host.session.hold(None)
         return False
 

@@ -90,6 +90,7 @@ class _Entries(Editor):
                 return
             self._list.addWidget(self.entry_row(len(self.editors)))
         self.setMinimumHeight(0)
+        self.setFocusProxy(self.editors[0] if self.editors and self.editors[0].focusProxy() else self.add)
         self._meaning.setVisible(bool(self._meaning.text()) and not self.entries)
         self._rest.setText(f"Show more ({len(self.entries) - len(self.editors)})")
         self._rest.setVisible(len(self.entries) > len(self.editors))
@@ -182,8 +183,9 @@ class MappingEditor(_Entries):
 
     def entry_row(self, place: int) -> QWidget:
         key_spec, spec = self.spec.key, self.spec.value
+        named = replace(key_spec, title="Name", extra={**key_spec.extra, "placeholder": "Name"})
         key = self.keys[place] = editor_for(
-            replace(key_spec, title="Column" if key_spec.column else "Name"), self._inner
+            replace(key_spec, title="Column") if key_spec.column else named, self._inner
         )
 
         def neighbours() -> Mapping[str, Any]:
@@ -209,7 +211,7 @@ class MappingEditor(_Entries):
     def _start_for(self, name: str) -> Any:
         spec = self.spec.value.options[0] if self.spec.value.is_union else self.spec.value
         guess = self.host.definitions.get(name)
-        if spec.mark(MakesColumn):
+        if spec.mark(MakesColumn) or (spec.column and name in (self.host.columns(spec.column.input) or ())):
             return name
         if spec.is_model:
             return spec.blank() | guessed_definition(spec, guess)

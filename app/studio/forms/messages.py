@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from app.studio.forms.wording import for_the_window
 from app.studio.repairs import ways_out
 from app.studio.session import Session, StepState
 from app.studio.widgets import Act, Notice, button, clear, column, frame, label, row, tip
@@ -43,8 +44,9 @@ class Messages(QWidget):
             self._ways.addWidget(button(words, act))
         self.setVisible(bool(text))
         clear(self._notes)
+        step_type = self._session.document.plan.nodes[name].type if name else ""
         for note, role in [("What it found", "section"), *notes[:_MOST_NOTES]]:
-            self._notes.addWidget(label(note, role, wrap=True))
+            self._notes.addWidget(label(for_the_window(note, step_type), role, wrap=True))
         self.notes.setVisible(bool(notes))
 
     def _ways_out(self, name: str, text: str) -> list[tuple[str, Act]]:

@@ -41,7 +41,7 @@ class ModelEditor(Editor):
         spacing = 6 if self._nested else 14
         self._main, self._extra = column(spacing=spacing), column(spacing=spacing)
         self.more = button("More settings", self.toggle, "link", "chevron-right")
-        self._offer = button("Add", self._offer_the_rest, "link", "add")
+        self._offer = button("Add a setting", self._offer_the_rest, "link", "add")
         self._links = frame(row(self._offer, self.more, None))
         self._toggler: QToolButton | None = None
         self.setLayout(column(self._main, self._links, self._extra, spacing=spacing))

@@ -21,7 +21,7 @@ from plans import edits
 from plans.preview.summaries import definitions
 from plans.shape import shape, summary
 from qkb.errors import OnefoldError
-from transforms.catalog import step_groups
+from transforms.catalog import GROUPS, step_groups
 
 _IDLE_MILLISECONDS = 1500
 
@@ -124,7 +124,8 @@ class FormPanel(QFrame):
         self._icon.setPixmap(step_icon(step_type).pixmap(32))
         self.name.setText(name)
         self.name.setCursorPosition(0)
-        self._kind.setText(shape(self._document.plan, name).title)
+        title = shape(self._document.plan, name).title
+        self._kind.setText(GROUPS.get(step_groups().get(step_type, ""), "") if name.startswith(title) else title)
         self.scroller.verticalScrollBar().setValue(0)
         if step_type not in step_groups():
             self._summary.setText("This version of Onefold does not know this step. Its settings are kept as they are.")

@@ -15,7 +15,7 @@ A field's `json_schema_extra` may hold:
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -57,7 +57,9 @@ class Spec:
     def of_field(cls, name: str, info: FieldInfo) -> Spec:
         default = None if info.is_required() else info.get_default(call_default_factory=True)
         default = default.model_dump(exclude_unset=True) if isinstance(default, BaseModel) else default
-        spec = cls(info.annotation, (), in_words(name), "", to_jsonable_python(default), info.is_required())
+        spec = cls(
+            info.annotation, (), in_words(name), "", to_jsonable_python(default, exclude_none=True), info.is_required()
+        )
         return spec._bare()._with(info)
 
     def _with(self, mark: Any) -> Spec:
@@ -151,6 +153,15 @@ class Spec:
             return (self.type.__doc__ or self.type.__name__).strip().partition("\n")[0].rstrip(".")
         kind = "A list" if self.is_list else "A column" if self.column else _KINDS.get(self.type, "One of a list")
         return self.title or kind
+
+    def settings_within(self) -> Iterator[tuple[str, Spec]]:
+        """At any depth."""
+        yield from self.fields.items()
+        parts = (
+            self.options if self.is_union else [self.value] if self.is_mapping else [self.key] if self.is_list else []
+        )
+        for part in (*self.fields.values(), *parts):
+            yield from part.settings_within()
 
     def mark(self, kind: type[Mark]) -> Mark | None:
         return next((mark for mark in self.marks if isinstance(mark, kind)), None)

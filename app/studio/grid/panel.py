@@ -27,6 +27,7 @@ from transforms.profiling.wording import several
 
 # Summaries and suggestions wait for a pause, so that they never compete with the preview of an edit.
 _PAUSE_MILLISECONDS = 150
+_COLUMN_BLOCK = 25
 _WHY_EMPTY = {
     "problem": "No data yet: this step needs attention. Its form says why.",
     "blocked": "No data yet: an earlier step needs attention.",
@@ -40,7 +41,7 @@ class DataPanel(QFrame):
     def __init__(self, document: Document, session: Session) -> None:
         super().__init__(accessibleName="Data")
         self._document, self._session = document, session
-        self._wire, self._sheet = Wire(), Sheet()
+        self._selected, self._wire, self._sheet = "", Wire(), Sheet()
         self._stored: Stored | None = None
         self._arranged = View()  # what the rows on view answer to
         self.grid, self.notice = Grid(detailed=True), Notice()
@@ -55,11 +56,12 @@ class DataPanel(QFrame):
         self.setLayout(column(self.toolbar, self.notice, self._pages, self.suggested, spacing=0))
         self.setFocusProxy(self.grid)
         styled(self, "panel")
-        self._arranging = Question(session, self, self._arrange)
+        self._arranging = Question(session, self, self._arrange, _PAUSE_MILLISECONDS // 3)
         self._summing = Question(session, self, self._sum_up, _PAUSE_MILLISECONDS)
         self._suggesting = Question(session, self, self._suggest, _PAUSE_MILLISECONDS)
         QShortcut(QKeySequence.StandardKey.Find, self, self._start_finding)
         self.toolbar.ports.chosen.connect(lambda port: document.select(document.selection, port))
+        self.grid.horizontalScrollBar().valueChanged.connect(self._ask_for_summaries)
         self.grid.menu_opening.connect(self._extend_menu)
         document.opened.connect(self._forget)
         for signal in (document.selection_changed, session.changed, self.grid.view_changed):
@@ -76,8 +78,12 @@ class DataPanel(QFrame):
         if not (stored := self._session.stored(wire)):
             return
         kinds = "CSV (*.csv);;Excel workbook (*.xlsx);;Parquet (*.parquet);;JSON (*.json)"
-        start = self._document.folder / f"{wire.step} rows.csv"
-        chosen, _ = QFileDialog.getSaveFileName(self, "Export these rows", str(start), kinds)
+        start = self._document.folder / "rows"
+        dialog = QFileDialog(self, "Export these rows", str(start), kinds, defaultSuffix="csv")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")")))
+        chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
+        dialog.deleteLater()
         if chosen:
             say = partial(self.notice.say, closable=True)
             caveat = " They stem from only the first rows of their source: run the plan to write all." * stored.partial
@@ -95,19 +101,27 @@ class DataPanel(QFrame):
     def _follow(self) -> None:
         name = self._document.current or ""
         state = self._session.state(name)
-        ports = state.preview.ports if state.preview else {}
-        port = self._document.port if self._document.port in state.ports else next(iter(state.ports), "")
-        wire, stored = Wire(name, port), ports.get(port)
         coming = state.status in ("waiting", "working") and bool(name)
-        moved = wire != self._wire and not (coming and name == self._wire.step and not port)
+        wire, stored = self._wanted(name, state, coming)
+        moved = wire != self._wire and not (coming and name == self._wire.step and not stored)
         if moved:
             self._wire, self._stored = wire, None
             self.grid.view, self.grid.table.summaries = View(), {}
+        self._selected = name
         # While an edit is worked out the old rows stay, so that the grid does not flicker.
         if moved or (stored != self._stored and (stored or not coming)):
             self._load(stored)
         self._ask()
         self._describe(state, stored is not None)
+
+    def _wanted(self, name: str, state: StepState, coming: bool) -> tuple[Wire, Stored | None]:
+        """A step that is not set up yet shows its input: that is what one needs to see to set it up."""
+        being_mended = coming and not state.preview and self._selected == name != self._wire.step
+        for wire in self._session.inputs(name)[:1] if state.status == "problem" or being_mended else ():
+            if stored := self._session.stored(wire):
+                return wire, stored
+        port = self._document.port if self._document.port in state.ports else next(iter(state.ports), "")
+        return Wire(name, port), state.preview.ports.get(port) if state.preview else None
 
     def _load(self, stored: Stored | None) -> None:
         fresh = self._stored is None
@@ -134,12 +148,20 @@ class DataPanel(QFrame):
             if view == View() != self._arranged:
                 self._arranged = view
                 self.grid.show_sheet(self._sheet)
-        self._summing.ask(summaries, wires, quick=False)
-        seen_to = steps.seen_to(self._session, self._wire.step) if whole else []
-        self._suggesting.ask(suggestions, wires, seen_to, quick=False)
+        self._ask_for_summaries()
+        if whole and self._selected == self._wire.step:
+            self._suggesting.ask(suggestions, wires, steps.seen_to(self._session, self._selected), quick=False)
+        else:
+            self._suggesting.drop()
+            self.suggested.offer([])
+
+    def _ask_for_summaries(self) -> None:
+        """Of the columns in sight, and those near them."""
+        first = max(self.grid.columnAt(0), 0) // _COLUMN_BLOCK * _COLUMN_BLOCK
+        self._summing.ask(summaries, [self._wire], self._sheet.columns[first : first + 2 * _COLUMN_BLOCK], quick=False)
 
     def _describe(self, state: StepState, has_rows: bool) -> None:
-        name, shown = self._wire.step, self.grid.table.rowCount()
+        name, shown = self._selected, self.grid.table.rowCount()
         held = bool(name) and self._session.held == name and state.status == "waiting"
         working = bool(name) and not held and state.status in ("waiting", "working")
         if not name:
@@ -158,9 +180,13 @@ class DataPanel(QFrame):
             counts = [f"{shown:,} of " * (shown != rows) + several(rows, "row"), several(columns, "column")]
             words = ", ".join(counts[len(state.ports) > 1 and shown == rows :])  # the ports' tabs count the rows
             words += ", from the first rows of a very large source" * bool(self._stored and self._stored.partial)
+        elif name != self._wire.step:
+            words = f"This is the step's input. {words if working or held else 'It has no result yet.'}"
         elif has_rows:
             words = f"First {rows:,} rows. {words}"
-        self.toolbar.follow(words if columns else "", state.ports, self._wire.port, state.rows)
+        self.toolbar.follow(
+            words if columns else "", state.ports if name == self._wire.step else (), self._wire.port, state.rows
+        )
         self.toolbar.show_progress(working or self._arranging.open, state.share)
         self.toolbar.exporter.setEnabled(state.status == "ready")
 
@@ -175,12 +201,12 @@ class DataPanel(QFrame):
         self._follow()
 
     def _sum_up(self, found: dict[str, Summary] | None) -> None:
-        self.grid.table.summaries = found or {}
+        self.grid.table.summaries = {**self.grid.table.summaries, **(found or {})}
         self.grid.header.viewport().update()
         self.grid.viewport().update()
 
     def _suggest(self, found: list[Suggestion] | None) -> None:
-        self.suggested.offer(steps.still_open(found or [], self._document.plan, self._wire.step))
+        self.suggested.offer(steps.still_open(found or [], self._document.plan, self._selected))
 
     def _extend_menu(self, menu: QMenu, name: str, place: int | None) -> None:
         if self._session.stored(self._wire):

@@ -109,7 +109,7 @@ def test_any_type_of_column_can_be_summarized_searched_and_sorted(desk):
     for frame in (pl.DataFrame(columns), pl.DataFrame(columns).clear()):
         rows = LocalTable(next(numbered([frame], 0)))
         stored = scene.cache.put(f"k{frame.height}", {"out": rows}, Report(), None).ports["out"]
-        assert list(jobs.call(scene, "rows", [stored], summaries, ())) == list(columns)
+        assert list(jobs.call(scene, "rows", [stored], summaries, (list(columns),))) == list(columns)
         assert len(jobs.call(scene, "rows", [stored], suggestions, ())) >= bool(frame.height)
         for name in columns:
             found = jobs.call(scene, "rows", [stored], arrange_preview, (View(find="[1]", sort=name), stored))

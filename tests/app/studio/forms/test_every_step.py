@@ -14,21 +14,12 @@ from tests.app.studio.forms.parts import form, in_reading_order, settings, start
 from transforms.catalog import step_class, step_groups
 
 CONTROLS = (QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSlider)
-RAW = re.compile(r"Traceback|Something unexpected|[{}]|\['|\bNone\b(?! chosen|:|$)", re.MULTILINE)
-
-
-def every_setting(spec):
-    parts = spec.options if spec.is_union else [spec.value] if spec.is_mapping else [spec.key] if spec.is_list else []
-    for field in spec.fields.values():
-        yield field
-        yield from every_setting(field)
-    for part in parts:
-        yield from every_setting(part)
+RAW = re.compile(r"Traceback|Something unexpected|[{}]|\((?:path|url|into)\)|\['|\bNone\b(?! chosen|:|$)", re.MULTILINE)
 
 
 @pytest.mark.parametrize("step_type", step_groups())
 def test_every_setting_has_a_plain_title_and_help(step_type):
-    for field in every_setting(Spec(step_class(step_type))):
+    for _, field in Spec(step_class(step_type)).settings_within():
         assert field.description, field.title
         assert "_" not in field.title + "".join(field.label(choice) for choice in field.choices)
         assert not field.extra.get("hidden") or part_named("panels", step_type, "Panel"), field.title

@@ -146,7 +146,8 @@ def test_any_port_can_be_viewed(studio, source):
 
 def test_a_step_without_data_says_why(studio, source):
     add(studio, "rename", columns={"Gone": "x"})
-    assert "this step needs attention" in studio.texts(data(studio))
+    assert "This is the step's input" in studio.texts(data(studio))
+    assert cells(studio, "ID")[0] == "1"
     add(studio, "uid")
     assert "an earlier step needs attention" in studio.texts(data(studio))
 
