@@ -175,6 +175,8 @@ class _Column:
 
     def _with_digits(self, neighbours: set[str | None]) -> str:
         vague, numeric = self.heading.vague, self.share(_NUMBER) > 0.9
+        if self.share(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}") > 0.9 and self.known_share("date") > 0.9:
+            return self._date_kind(neighbours)
         if "id" in vague and self.share(" .* ") < 0.5:
             return "identifier"
         if self.share(r"^[0-9]+$") > 0.9:

@@ -12,6 +12,9 @@ from qkb.words import Words
 _VAGUE = "any "
 _SHORTEST_INSIDE = 4  # letters: a shorter heading is found inside too many words
 _GLUED_ENDS = ("ZIP", "DOB", "TEL", "PLZ", "PC", "ID", "NR")
+_ENDS_BY_CHANCE = re.compile(
+    "(?:PAID|VALID|VOID|LIQUID|FLUID|SOLID|HYBRID|GRID|ACID|^BID|^AID|MEDICAID|HOTEL|MOTEL|CARTEL)$"
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,9 @@ def _read(heading: list[str], meanings: dict[str, str]) -> Heading:
 def _inside(word: str, meanings: dict[str, str]) -> list[str]:
     """For words run together, such as CUSTLASTNAME: the longest heading that ends the word, then that opens it."""
     sizes = range(min(len(word) - 1, 30), _SHORTEST_INSIDE - 1, -1)
-    ends = [word[-size:] for size in sizes] + [end for end in _GLUED_ENDS if word.endswith(end)]
+    ends = [word[-size:] for size in sizes] + [
+        end for end in _GLUED_ENDS if word.endswith(end) and not _ENDS_BY_CHANCE.search(word)
+    ]
     starts = [word[:size] for size in sizes]
     firsts = (next((meanings[piece] for piece in pieces if piece in meanings), None) for pieces in (ends, starts))
     return list(filter(None, firsts))

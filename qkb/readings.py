@@ -62,12 +62,21 @@ class Settled(Reading):
         return pl.when(~is_blank(text)).then(text)
 
 
-def ambiguity(column: str, kind: Kind | None) -> OnefoldError:
+class Ambiguous(OnefoldError):
+    """A column that could be read in two ways. A form offers the choice."""
+
+    column: str
+    kind: Kind | None
+
+
+def ambiguity(column: str, kind: Kind | None) -> Ambiguous:
     if kind == "date":
         doubt, fix = "dates that could be day first or month first", 'date_order ("day_first" or "month_first")'
     else:
         doubt, fix = "numbers whose mark could be for decimals or for thousands", 'decimal mark ("." or ",")'
-    return OnefoldError(f'"{column}" holds {doubt}. Set the column\'s {fix} in the step that reads it.')
+    error = Ambiguous(f'"{column}" holds {doubt}. Set the column\'s {fix} in the step that reads it.')
+    error.column, error.kind = column, kind
+    return error
 
 
 def is_blank(text: pl.Expr) -> pl.Expr:

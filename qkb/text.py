@@ -131,7 +131,10 @@ def replace_words(values: pl.Series, replacements: Mapping[str, str]) -> pl.Seri
 
 def joined(*parts: pl.Series, separator: str = " ") -> pl.Series:
     """The parts that are present, side by side. Null when none is."""
-    return blank_to_null(pl.select(pl.concat_str(parts, separator=separator, ignore_nulls=True)).to_series())
+    present = [part for part in parts if part.count()]
+    if len(present) < 2:
+        return blank_to_null((*present, *parts)[0])
+    return blank_to_null(pl.select(pl.concat_str(present, separator=separator, ignore_nulls=True)).to_series())
 
 
 def either(where: pl.Series, then: pl.Series | str | None, otherwise: pl.Series | str | None = None) -> pl.Series:

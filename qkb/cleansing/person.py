@@ -19,6 +19,12 @@ from qkb.names.personal import Personal
 from qkb.placeholders import without_placeholders
 from qkb.text import either, first_of, joined, squeeze, tidy, translate
 
+# The parts for display are in upper case, and those for matching in lower case.
+_FIELDS = (
+    "TITLE", "GIVEN", "MIDDLE", "NICKNAME", "FAMILY", "GENERATION", "CREDENTIAL", "REMARK",
+    "given", "middle", "family", "suffix", "KEPT", "PROBLEM",
+)  # fmt: skip
+
 
 def cleanse_person(typed: Mapping[Content, pl.Series], knowledge: KnowledgeBase, infer_honorific: bool) -> Cleansed:
     words = knowledge.words
@@ -26,11 +32,15 @@ def cleanse_person(typed: Mapping[Content, pl.Series], knowledge: KnowledgeBase,
     nothing = (some := next(iter(typed.values()))).clear(len(some))
 
     def read(content: Content, definition: Personal, grammar: Grammar) -> pl.DataFrame:
-        return sparing_repeats(typed.get(content, nothing), partial(_fields, definition, grammar))
+        if content not in typed:
+            return pl.DataFrame(dict.fromkeys(_FIELDS, nothing))
+        return sparing_repeats(typed[content], partial(_fields, definition, grammar))
 
     def affix(content: Content, standard: dict[str, str]) -> tuple[pl.Series, pl.Series]:
         """In standard form or else as typed, and in standard form alone."""
-        text = per_distinct(typed.get(content, nothing), lambda some: without_placeholders(tidy(some), words))
+        if content not in typed:
+            return nothing, nothing
+        text = per_distinct(typed[content], lambda some: without_placeholders(tidy(some), words))
         listed = per_distinct(text, lambda some: translate(squeeze(some), standard))
         return listed.fill_null(text), listed
 
@@ -87,7 +97,6 @@ def cleanse_person(typed: Mapping[Content, pl.Series], knowledge: KnowledgeBase,
 
 
 def _fields(definition: Personal, grammar: Grammar, typed: pl.Series) -> pl.DataFrame:
-    """The parts for display in upper case, and those for matching in lower case."""
     problem = definition.problem(typed, Hints())
     split = definition.split(typed, grammar)
     fields = {part: either(problem.is_null(), words) for part, words in split.standard_parts().items()}

@@ -9,7 +9,7 @@ from qkb.definitions.organization import Organization
 from qkb.firms import SURE_FORMS, FirmWords
 from qkb.names.grammar import Is, Role, full_name, full_name_as_typed, full_name_in_parts
 from qkb.names.lexicon import EAST_ASIAN
-from qkb.names.personal import Personal, initials
+from qkb.names.personal import LIKE_A_FIRM, Personal, initials
 from qkb.names.split import Split, with_a_given_name
 from qkb.text import best_score, either, joined, key, patch, squeeze
 
@@ -50,8 +50,7 @@ class Name(Personal):
         )
 
     def problem(self, values: pl.Series, hints: Hints) -> pl.Series:
-        firm = values.str.contains(r"(?i)\S,? (?:inc|llc|llp|ltd|limited|plc|corp|corporation|gmbh)\.?\s*$")
-        return either(firm, "An organization, not a person", super().problem(values, hints))
+        return either(values.str.contains(LIKE_A_FIRM), "An organization, not a person", super().problem(values, hints))
 
     def parse(self, values: pl.Series, hints: Hints) -> pl.DataFrame:
         # A Korean name of three syllables is one of family name and two of given name.

@@ -36,6 +36,7 @@ class Organization(Definition):
         _, form = self.firms.split(names, surely=True)
         return best_score(
             (names.str.contains(r"@\S+\.|://|^\PL*$"), 0),
+            (names.str.contains(r"^\pL+ \d+$"), 0.15),  # Group 10, Store 4
             (form.str.len_chars() > 2, 0.95),
             (self.firms.has_mark(self.firms.key(names)), 0.82),
             (form.is_not_null() & ~names.str.contains(r"\d"), 0.7),

@@ -48,10 +48,14 @@ class Lexicon:
         return self.standard_forms("name_particles")
 
     @cached_property
+    def phrase_list(self) -> list[str]:
+        """The titles and credentials of several words, the longest first."""
+        listed = (word for name in ("name_titles", "name_credentials") for word in self.words.table(name)["word"])
+        return sorted((phrase for phrase in listed if " " in phrase), key=len, reverse=True)
+
+    @cached_property
     def phrases(self) -> str:
-        """A pattern for the titles and credentials of several words."""
-        listed = [word for name in ("name_titles", "name_credentials") for word in self.words.mapping(name)]
-        return rf"(?i)\b(?:{'|'.join(re.escape(phrase) for phrase in listed if ' ' in phrase)})\b"
+        return rf"(?i)\b(?:{'|'.join(map(re.escape, self.phrase_list))})\b"
 
     @cached_property
     def genders(self) -> pl.DataFrame:

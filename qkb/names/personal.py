@@ -17,6 +17,8 @@ from qkb.sound import coarse, skeleton, sound
 from qkb.text import NOT_ASCII, first_reason, joined, patch, patch_frame, tidy, until_stable
 
 MOST_WORDS = 12
+LIKE_A_FIRM = r"(?i)\S,? (?:inc|llc|llp|ltd|limited|plc|corp|corporation|gmbh)\.?\s*$"
+_FAULTLESS = r"^[A-Za-z]+(?:,? [A-Za-z]+)?$"
 
 
 class Personal(Definition):
@@ -62,12 +64,15 @@ class Personal(Definition):
             *name, credential, remark = self.split(names, grammar).standard_parts().values()
             return joined(joined(joined(*name), credential, separator=", "), remark).str.replace_all(" ,", ",")
 
-        readable = values.set(self.problem(values, Hints()).is_not_null(), None)
+        readable = patch(values, ~values.str.contains(_FAULTLESS) | values.str.contains(LIKE_A_FIRM), self._readable)
         standard = write(readable)
         # Moving words can change how they read. Changing only their case cannot.
         moved = standard.str.to_lowercase() != readable.str.to_lowercase()
         doubtful = moved | readable.str.contains(NOT_ASCII) | (is_one_case(readable) & readable.str.contains(" .* "))
         return patch(standard, doubtful, lambda names: until_stable(names, write))
+
+    def _readable(self, values: pl.Series) -> pl.Series:
+        return values.set(self.problem(values, Hints()).is_not_null(), None)
 
     def given_code(self, given: pl.Series, sensitivity: int) -> pl.Series:
         def loosen(names: pl.Series) -> pl.Series:

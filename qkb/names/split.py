@@ -13,6 +13,7 @@ from qkb.text import each, joined, key, numbered, patch, patch_frame, replace_wo
 
 FAMILY_ROLES = (Role.PARTICLE, Role.FAMILY)
 _GLUE = "\x01"
+_TO_RESPACE = [*",;.&(", " O ", " o ", " D ", " d "]
 # A capital inside these is the bearer's own choice, and so is the lack of one after Mac.
 _AS_CHOSEN = (
     r"^(?:(?:Ma?c|D[aeiu]|L[aeo]|Van|Fitz|Jo|Mary|Ann|Lee|Lu|Ja|Ke|Ra|Sha|Ta|[dl]['’]|[ae]l-)\p{Lu}|Ma|Le|De|Di|La|Jo)"
@@ -26,13 +27,15 @@ class Split:
     def __init__(self, values: pl.Series, lexicon: Lexicon, grammar: Grammar) -> None:
         self.lexicon = lexicon
         self.values = tidy(values)
-        spaced = patch(self.values, self.values.str.contains(r"[,;.&(]|(?:^| )[OoDd] "), self._spaced)
-        spaced = patch(spaced, spaced.str.contains(lexicon.phrases), partial(each, work=self._glue_phrases))
+        spaced = patch(self.values, (" " + self.values).str.contains_any(_TO_RESPACE), self._spaced)
+        may_hold_phrase = spaced.str.contains_any(lexicon.phrase_list, ascii_case_insensitive=True)
+        spaced = patch(spaced, may_hold_phrase, partial(each, work=self._glue_phrases))
         words = spaced.str.split(" ").alias("typed").to_frame().with_row_index("row").drop_nulls().explode("typed")
         distinct, places = numbered(words["typed"])
         self.typed = distinct.str.replace_all(_GLUE, " ", literal=True)
         words = words.select("row", word=places, kind=lexicon.kinds(self.typed).gather(places))
         self.words = words.with_columns(role=_roles(words, grammar))
+        self._roles_found = set(self.words["role"].unique())
 
     def as_typed(self, *roles: Role) -> pl.Series:
         return self._gather(roles, lambda words: self.typed.gather(words["word"]))
@@ -123,8 +126,7 @@ class Split:
         linking = (words["role"] == Role.MIDDLE) & (words["kind"] & Is.PARTICLE.value > 0)  # María del Carmen
         text = patch(text, linking & (words["kind"] & Is.LOWER.value > 0), lambda small: small.str.to_lowercase())
         for role, standard in lists.items():
-            places = (words["role"] == role).arg_true()
-            if len(places):
+            if role in self._roles_found and len(places := (words["role"] == role).arg_true()):
                 typed = self.typed.gather(words["word"].gather(places))
                 unlisted = text.gather(places) if role == Role.TITLE else typed
                 spelt = squeeze(typed).replace_strict(standard, default=None).fill_null(unlisted)
@@ -138,12 +140,14 @@ class Split:
         self, roles: tuple[Role, ...], spell: Callable[[pl.DataFrame], pl.Series], separator: str = " "
     ) -> pl.Series:
         """For each name, its words in these roles."""
+        result = self.values.clear(len(self.values))
+        if self._roles_found.isdisjoint(roles):
+            return result
         words = self.words.filter(pl.col("role").is_in([role.value for role in roles]))
         found = pl.DataFrame({"row": words["row"], "text": spell(words)}).drop_nulls()
         row = pl.col("row")
         shared = (row == row.shift(1)).fill_null(False) | (row == row.shift(-1)).fill_null(False)
         several = found.filter(shared).group_by("row", maintain_order=True).agg(pl.col("text").str.join(separator))
-        result = self.values.clear(len(self.values))
         for part in (found.filter(~shared), several):
             result = result.scatter(part["row"], part["text"]) if part.height else result
         return result

@@ -90,13 +90,13 @@ class Cleanse(Locale, _Cleansing, Step):
         [table] = tables
         cleanser = self._cleanser(context, table)
         add = partial(_with_fields, cleanser, context.wants(CHANGES))
-        new = add(pl.DataFrame(schema=dict.fromkeys(_used(cleanser.subjects), pl.String)), alone=True).columns
-        table.refuse_existing(*new)
-        table = table.map(add)
+        before, table = table.schema, table.map(add)
+        new = [name for name in table.schema if name not in before]
         fields = [name.removeprefix(_PROBLEM) for name in new if name.startswith(_PROBLEM)]
         _count_unread(context, table, fields)
         shown = [name for name in new if not name.startswith(HIDDEN)]
         readings = {name: Reading(kind="text") for name in shown if "_DATE" not in name}
+        readings |= {name: Reading(kind="text", content="text") for name in shown if name.startswith("MATCH_")}
         results = {OUT: table.drop(*(name for name in new if name not in shown)).with_readings(readings)}
         if context.wants(CHANGES):
             results[CHANGES] = table.map(partial(_changes, fields, self.key)).order()
@@ -139,7 +139,7 @@ def _used(found: list[Subject]) -> list[str]:
     return [column for subject in found for columns in subject.columns.values() for column in columns]
 
 
-def _with_fields(cleanser: Cleanser, with_typed: bool, batch: pl.DataFrame, alone: bool = False) -> pl.DataFrame:
+def _with_fields(cleanser: Cleanser, with_typed: bool, batch: pl.DataFrame) -> pl.DataFrame:
     standard, matching, hidden = {}, {}, {}
     for subject, done in cleanser.cleanse(batch):
         standard |= {f"STD_{name}{subject.ending}": values for name, values in done.standard.items()}
@@ -148,8 +148,9 @@ def _with_fields(cleanser: Cleanser, with_typed: bool, batch: pl.DataFrame, alon
             hidden[f"{_PROBLEM}STD_{name}{subject.ending}"] = source.problem
             if with_typed:
                 hidden[f"{_TYPED}STD_{name}{subject.ending}"] = source.typed
-    fields = standard | matching | hidden
-    return pl.DataFrame(fields) if alone else batch.with_columns(**fields)
+    if taken := [name for name in (*standard, *matching) if name in batch.columns]:
+        raise OnefoldError(f'There is a column "{taken[0]}" already. Rename or drop it first.')
+    return batch.with_columns(**standard, **matching, **hidden)
 
 
 def _count_unread(context: Context, table: Table, fields: list[str]) -> None:

@@ -54,4 +54,4 @@ class Identify(Step):
         if counts:
             shown = (f"{count:,} {name.replace('_', ' ')}" for name, count in counts.most_common())
             context.note(f'"{column}" holds: {", ".join(shown)}.')
-        return table.with_readings({into: Reading(kind="text")})
+        return table.with_readings({into: Reading(kind="text", content="text")})

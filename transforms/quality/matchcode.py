@@ -45,4 +45,4 @@ class Matchcode(Locale, _Code, ColumnStep):
             return fitted.definition.code(values, sensitivity, hints)
 
         coded = table.map(lambda batch: batch.with_columns(fitted.apply(batch, code).alias(into)))
-        return coded.with_readings({into: Reading(kind="text")})
+        return coded.with_readings({into: Reading(kind="text", content="text")})
