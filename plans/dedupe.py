@@ -1,23 +1,49 @@
 """Builds the plan that finds duplicates and merges them into golden records. It is an ordinary plan."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from plans.edits import free_name
 from plans.model import Node, Plan, Wire
 from plans.paths import setting_for
+from plans.sources import read_source
+from qkb.base import KnowledgeBase
+from qkb.content import Content, guess_columns
+from transforms.duplicates.cluster import NEW_COLUMNS
 from transforms.matching.automatic.settings import BALANCED, Level
 
-MATCH, GOLDEN = "match", "golden"
-_OF_A_MEMBER = ("match_rule", "match_score", "conflict")
+_HEAD = 300  # rows of each file that show its layout
+_OF_ONE_ROW = ("match_rule", "match_score", "conflict")
+_ADDRESS = ("address", "street", "house_number", "unit", "po_box", "postcode", "city", "region", "country")
+_VAGUE = ("text", "number", "identifier", "date")  # two such columns may well mean different things
 
 
-def with_dedupe(plan: Plan, after: Wire, golden: str | None, settings: Mapping[str, Any] | None = None) -> Plan:
-    """With steps that cluster the rows of `after`, merge each cluster, and write the result to `golden`."""
-    plan, last = _added(plan, MATCH, "cluster", [after], settings or {})
-    plan, last = _added(plan, GOLDEN, "survive", [last], {"by": "cluster_id", "prefer": [{"most_complete": True}]})
+def with_dedupe(
+    plan: Plan,
+    after: Wire,
+    golden: str | None,
+    settings: Mapping[str, Any] | None = None,
+    address: Sequence[str] = (),
+) -> Plan:
+    """With steps that cluster the rows of `after`, merge each cluster, and write the result to `golden`.
+
+    `settings` are the cluster step's. The columns of the `address` survive together.
+    """
+    prefix = (settings or {}).get("prefix", "")
+    merging = {"by": f"{prefix}cluster_id", "prefer": [{"most_complete": True}], "fields": {f"{prefix}review": "max"}}
+    plan, last = _added(plan, "match", "cluster", [after], settings or {})
+    plan, last = _added(plan, "drop scores", "columns", [last], {"drop": [prefix + name for name in _OF_ONE_ROW]})
+    plan, last = _added(plan, "golden", "survive", [last], merging | ({"together": [list(address)]} if address else {}))
     return _added(plan, "write golden", "write", [last], {"path": golden})[0] if golden else plan
+
+
+def free_prefix(columns: Collection[str]) -> str:
+    """For the cluster step's new columns, so that a table that was clustered before can be clustered again."""
+    prefixes = ("new_" * times for times in count())
+    return next(prefix for prefix in prefixes if not any(prefix + name in columns for name in NEW_COLUMNS))
 
 
 def dedupe_plan(
@@ -31,23 +57,55 @@ def dedupe_plan(
     level: Level = "auto",
     caution: int = BALANCED,
 ) -> Plan:
-    """For a plan kept in `folder`."""
-    plan, reads = Plan(), []
+    """For a plan kept in `folder`. It reads only the first rows of each file."""
+    plan, reads, layouts, knowledge = Plan(), [], [], KnowledgeBase(folder)
     for file in files:
-        name = file.stem if len(files) > 1 else "rows"
-        plan, read = _added(plan, name, "read", [], {"path": setting_for(file.resolve(), folder)})
+        path = setting_for(file.resolve(), folder)
+        plan, read = _added(plan, file.stem if len(files) > 1 else "rows", "read", [], {"path": path})
+        head = read_source(path, folder, _HEAD).table
         reads.append(read)
-    last = reads[0]
+        layouts.append(guess_columns(head.head(_HEAD).select(head.columns), knowledge))
+    last, source, namesakes = reads[0], link, _same_columns(layouts, keep=[key, link])
+    others = {other for names in namesakes.values() for other in names}
+    contents = {column: content for layout in layouts for column, content in layout.items() if column not in others}
     if len(files) > 1:
-        plan, last = _added(plan, "all rows", "append", reads, {"source": "source"})
-    settings = {"key": key, "source": link, "scope": link and "one_to_one"}
-    settings |= {"level": None if level == "auto" else level, "caution": None if caution == BALANCED else caution}
-    chosen = {name: value for name, value in settings.items() if value is not None}
-    plan = with_dedupe(plan, last, golden and setting_for(golden.resolve(), folder), chosen)
+        origin = free_name({column.strip().casefold() for column in contents}, "source")
+        plan, last = _added(plan, "all rows", "append", reads, {"source": origin} | _set(columns=namesakes))
+        source = link or origin
+    settings = _set(key=key, source=source, scope=link and "one_to_one", prefix=free_prefix(contents))
+    settings |= _set(level=level != "auto" and level) | ({} if caution == BALANCED else {"caution": caution})
+    plan = with_dedupe(plan, last, golden and setting_for(golden.resolve(), folder), settings, _address(contents))
     if members:
-        path = setting_for(members.resolve(), folder)
-        plan, _ = _added(plan, "write members", "write", [Wire(MATCH)], {"path": path})
+        match = Wire(next(name for name, node in plan.nodes.items() if node.type == "cluster"))
+        plan, _ = _added(plan, "write members", "write", [match], {"path": setting_for(members.resolve(), folder)})
     return plan
+
+
+def _same_columns(layouts: Sequence[Mapping[str, Content]], keep: Collection[str | None]) -> dict[str, list[str]]:
+    """Where each file has one column of a kind, and no heading is shared: the first heading, and the others."""
+    headings = Counter(column.strip().casefold() for layout in layouts for column in layout)
+    found = {}
+    for content in dict.fromkeys(each for layout in layouts for each in layout.values() if each not in _VAGUE):
+        having = [[column for column in layout if layout[column] == content] for layout in layouts]
+        columns = [column for each in having for column in each]
+        ours = Counter(column.strip().casefold() for column in columns)
+        single = all(len(each) < 2 for each in having) and not set(columns) & set(keep)
+        if single and len(ours) > 1 and all(headings[heading] == times for heading, times in ours.items()):
+            first, *rest = dict.fromkeys(columns)
+            found[first] = rest
+    return found
+
+
+def _address(contents: Mapping[str, Content]) -> list[str]:
+    """The columns of the one address, the street first. With two addresses, headings cannot say whose is whose."""
+    columns = [column for content in _ADDRESS for column in contents if contents[column] == content]
+    kinds = Counter(contents[column] for column in columns)
+    one = len(columns) > 1 and kinds["address"] + kinds["street"] and kinds["postcode"] < 2 and kinds["city"] < 2
+    return columns if one else []
+
+
+def _set(**settings: Any) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value}
 
 
 def _added(plan: Plan, name: str, step: str, inputs: Sequence[Wire], settings: Mapping[str, Any]) -> tuple[Plan, Wire]:

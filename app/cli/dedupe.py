@@ -1,12 +1,15 @@
 """`onefold dedupe`."""
 
+import sys
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from app.cli.options import EngineName, Master, spark_master
-from app.cli.terminal import print_summary, progress_shown
+from app.cli.terminal import print_summary, print_table, progress_shown
+from qkb.errors import OnefoldError
 
 
 def dedupe(
@@ -33,12 +36,32 @@ def dedupe(
     from plans import file, run
     from plans.dedupe import dedupe_plan
 
+    if save_plan and save_plan.suffix.lower() != ".toml":
+        raise OnefoldError(f'A plan\'s file ends in .toml, and "{save_plan}" does not.')
     folder = save_plan.resolve().parent if save_plan else Path.cwd()
+    spark = spark_master(engine, master)
     with progress_shown() as progress:
         plan = dedupe_plan(
             files, folder, key=key, link=link, golden=golden, members=members, level=level, caution=caution
         )
-        reports = run.run(plan, folder, None, progress, spark_master(engine, master))
+        reports = run.run(plan, folder, None, progress, spark)
+    name = next(name for name, node in plan.nodes.items() if node.type == "cluster")
+    found = reports[name].found
     if save_plan:
-        file.save(plan, save_plan)
+        recognised = {"columns": found["columns"]} if "columns" in found else {}
+        file.save(plan.with_settings(name, {**plan.nodes[name].settings, **recognised}), save_plan)
     print_summary(reports)
+    _print_findings(found)
+    if not (golden or members):
+        print("Nothing was written. Add -o FILE for the golden records, or --clusters FILE.", file=sys.stderr)
+
+
+def _print_findings(found: Mapping[str, Any]) -> None:
+    if "weights" in found:
+        rows = [
+            (name, ", ".join(found["fields"][name]), *(each["levels"].get(level) for level in ("equal", "different")))
+            for name, each in found["weights"]["fields"].items()
+        ]
+        print()
+        print_table(["Evidence", "From", "Bits if equal", "Bits if different"], rows)
+    print(f"\nRows: {found['rows']:,}. Clusters: {found['clusters']:,}. Rows to review: {found['review_rows']:,}.")

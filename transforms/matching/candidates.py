@@ -63,14 +63,17 @@ class Candidates:
         first, *others = in_parallel(on_key, range(1, len(seats) + 1))
         return first.union(*others)
 
+    def crowded(self) -> dict[str, int]:
+        """For each key that has oversized blocks, the rows in them."""
+        tests = {key: (pl.col(seat) > 0) & (pl.col(seat) % _SEATS > 0) for key, seat in self.seats.items()}
+        return {key: rows for key, rows in self.rows.totals(tests).items() if rows}
+
     def skipped(self) -> list[str]:
-        """A sentence for each key that has oversized blocks."""
-        crowded = {key: (pl.col(seat) > 0) & (pl.col(seat) % _SEATS > 0) for key, seat in self.seats.items()}
+        """A sentence for each such key."""
         return [
             f"{rows:,} rows share their {key} with {self.limits.block:,} others or more. On that key, each was "
             f"compared only with the {2 * self.limits.window} that sort next to it."
-            for key, rows in self.rows.totals(crowded).items()
-            if rows
+            for key, rows in self.crowded().items()
         ]
 
 

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 import polars as pl
 
+from qkb.errors import OnefoldError
 from transforms.context import Context
 from transforms.matching.automatic.explaining import RULE, explained, traced
 from transforms.matching.automatic.linking import linked
@@ -17,6 +18,7 @@ from transforms.matching.automatic.sampling import sampled
 from transforms.matching.automatic.settings import BALANCED, Automatic, Weights
 from transforms.matching.automatic.training import learned
 from transforms.matching.links import LINK, Comparison, Matcher, Matches, Task
+from transforms.step import listed as listed_names
 from transforms.table import Table
 
 _BITS_PER_NOTCH = 0.2  # of caution: its ends ask for odds of 1 to 1,000 and of 1,000 to 1
@@ -28,20 +30,33 @@ def learn(context: Context, task: Task, settings: Automatic) -> Matcher:
         return _Idle(context.table(pl.DataFrame(schema=LINK)))
     context.progress("cleaning values", None)
     ready = prepared(task, settings, context.knowledge)
-    if not ready.fields:
-        context.warn("No column says anything about which rows are the same, so every row is its own cluster.")
-        return _Idle(context.table(pl.DataFrame(schema=LINK)))
-    context.progress("learning weights", None)
+    context.report.found["columns"] = dict(ready.contents)
     pairing = Pairing.of(ready, task.scope)
-    weights = settings.weights or learned(
-        ready.fields, kinships(settings.level, ready.fields), ready.censuses, sampled(ready, pairing, task)
-    )
+    weights = settings.weights
+    if weights:
+        _check_fit(weights, ready, context)
+    elif ready.fields:
+        context.progress("learning weights", None)
+        relations = kinships(settings.level, ready.fields)
+        weights = learned(ready.fields, relations, ready.censuses, sampled(ready, pairing, task))
+    else:
+        context.warn("No column says which rows are the same, so every row is a cluster of its own.")
+        return _Idle(context.table(pl.DataFrame(schema=LINK)))
     ready = ready.only(weights.fields)
-    for message in pairing.keyed.skipped():
-        context.note(message)
-    context.report.found["settings"] = {"columns": dict(ready.contents), "weights": weights.model_dump()}
+    if skipped := pairing.skipped():
+        context.note(skipped)
+    origins = {field.name: list(dict.fromkeys(column for column, _ in field.origins)) for field in ready.fields}
+    context.report.found |= {"weights": weights.model_dump(exclude_defaults=True), "fields": origins}
     threshold = (settings.caution - BALANCED) * _BITS_PER_NOTCH
     return _Learned(context, task, ready, pairing, weights, threshold)
+
+
+def _check_fit(weights: Weights, ready: Prepared, context: Context) -> None:
+    absent = [f'"{name}"' for name in weights.fields if all(field.name != name for field in ready.fields)]
+    if len(absent) == len(weights.fields):
+        raise OnefoldError("The frozen weights are for other columns than these. Remove them, to learn afresh.")
+    if absent:
+        context.warn(f"The frozen weights count on {listed_names(absent)}, which these rows lack.")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import polars as pl
 
 from transforms.matching.automatic.cleaning import Slot
 from transforms.matching.automatic.fields import Field
-from transforms.matching.automatic.keys import keys_for, limits_for, loose_keys, order_within_blocks
+from transforms.matching.automatic.keys import LOOSE, keys_for, limits_for, loose_keys, order_within_blocks
 from transforms.matching.automatic.preparing import Prepared
 from transforms.matching.candidates import CHUNK, Candidates, Compare, Places, candidates, unmet
 from transforms.matching.links import CONTENT, SOURCE, Scope
@@ -32,6 +32,16 @@ class Pairing:
         keys = keys_for(fields, censuses, limits) | loose_keys(fields, sample, rows.count())
         keyed = candidates(rows, keys, [*order_within_blocks(fields), CONTENT], limits)
         return cls(keyed, _searched(rows, fields), scope)
+
+    def skipped(self) -> str | None:
+        crowded = [f"{key} ({rows:,} rows)" for key, rows in self.keyed.crowded().items() if not key.startswith(LOOSE)]
+        limits = self.keyed.limits
+        return (
+            f"Where more than {limits.block:,} rows have one value, each was compared on it with only the "
+            f"{2 * limits.window} most like it, and in full on its other values: {'; '.join(crowded)}."
+            if crowded
+            else None
+        )
 
     def compared(self, compare: Compare, one_in: int = 1) -> Table:
         """What `compare` makes of all the pairs, or of `one_in` so many."""

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import cast
 
 import numpy as np
 import polars as pl
 
 from qkb.base import KnowledgeBase
-from qkb.content import Content, guess_columns
+from qkb.content import CONTENTS, Content, guess_columns
 from transforms.formats.values import plain
 from transforms.matching.automatic import kinds
 from transforms.matching.automatic.cleaning import Cleaner, Slot, codes, slots_of
@@ -85,7 +86,8 @@ def prepared(task: Task, settings: Automatic, base: KnowledgeBase) -> Prepared:
 def recognised(sample: pl.DataFrame, table: Table, settings: Automatic, base: KnowledgeBase) -> dict[str, Content]:
     if settings.columns:
         return {column: settings.columns[column] for column in sample.columns}
-    return guess_columns(sample, base)
+    pinned = {column: reading.content for column, reading in table.readings.items() if reading.content in CONTENTS}
+    return {column: cast(Content, pinned.get(column, guess)) for column, guess in guess_columns(sample, base).items()}
 
 
 def _numbers_the_rows(features: Table, field: Field) -> bool:

@@ -1,6 +1,6 @@
 """What a plan can say about automatic matching."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,30 +8,37 @@ from qkb.content import Content
 from transforms.settings import AnyColumn, Settings
 
 Level = Literal["auto", "person", "household", "company"]
+Bits = Annotated[float, Field(ge=-100, le=100)]
 BALANCED = 50
 
 
 class FieldWeights(Settings):
     """What each way of agreeing or differing in one field counts for, in bits."""
 
-    levels: dict[str, float] = Field(title="Weights", description="For a value of usual frequency.")
+    levels: dict[str, Bits] = Field(title="Weights", description="For a value of usual frequency.")
     usual: float = Field(gt=0, le=1, title="Usual frequency", description="Rarer values count for more.")
-    repeats: float = Field(ge=0, title="Own repeats", description="How often a value recurs within one entity.")
+    repeats: float = Field(
+        ge=0, le=1000, title="Own repeats", description="How often a value recurs within one entity."
+    )
 
 
 class Relation(Settings):
     """A way for two rows to belong together, such as being one person or living in one household."""
 
-    weight: float = Field(title="Starting weight", description="Before any field is compared, in bits.")
-    shares: dict[str, float] = Field(default={}, title="Shares", description="How often each field is in common.")
-    names: dict[str, float] = Field(default={}, title="Names", description="Its own weights for names that are alike.")
+    weight: Bits = Field(title="Starting weight", description="Before any field is compared, in bits.")
+    shares: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(
+        default={}, title="Shares", description="How often each field is in common."
+    )
+    names: dict[str, Bits] = Field(default={}, title="Names", description="Its own weights for names that are alike.")
 
 
 class Weights(Settings):
     """All that was learned."""
 
     fields: dict[str, FieldWeights] = Field(title="Fields", description="The evidence of each field.")
-    relations: dict[str, Relation] = Field(title="Relations", description="A match, and what is mistaken for one.")
+    relations: dict[str, Relation] = Field(
+        min_length=1, title="Relations", description="A match, and what is mistaken for one."
+    )
 
 
 class Automatic(Settings):
