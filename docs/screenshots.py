@@ -7,6 +7,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from app.studio import theme
@@ -24,7 +25,11 @@ def keep(studio, name):
 
 
 def draw():
-    theme.install(QApplication())
+    app = QApplication()
+    theme.install(app)
+    font = app.font()
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)  # coloured fringes suit only one screen
+    app.setFont(font)
     studio = Studio()
     studio.window.resize(1120, 760)
     keep(studio, "welcome.png")

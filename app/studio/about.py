@@ -28,7 +28,8 @@ def show_keys(parent: QWidget, actions: Mapping[str, QAction]) -> None:
     keys = [(name, action.shortcut().toString(native)) for name, action in actions.items() if action.shortcuts()]
     half = -(-len(keys) // 2)
     lists = _listed("On the canvas", [*_GESTURES.items()]), _listed("Keys", keys[:half]), _listed(" ", keys[half:])
-    dialog = QDialog(parent, windowTitle="Keys and gestures")
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Keys and gestures")
     dialog.setLayout(column(row(*lists, spacing=36), row(None, button("Close", dialog.accept)), margin=22))
     dialog.exec()
     dialog.deleteLater()
@@ -44,7 +45,9 @@ def show_about(parent: QWidget) -> None:
 
 
 def _listed(heading: str, pairs: list[tuple[str, str]]) -> QLayout:
-    grid = QGridLayout(horizontalSpacing=18, verticalSpacing=6)
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(18)
+    grid.setVerticalSpacing(6)
     for place, (what, how) in enumerate(pairs):
         grid.addWidget(label(what), place, 0)
         grid.addWidget(label(how, "muted"), place, 1)

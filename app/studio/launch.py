@@ -9,7 +9,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from app.studio import theme
 from app.studio.widgets import tell
@@ -19,7 +19,8 @@ from qkb.errors import OnefoldError
 
 
 def launch(path: Path | None = None) -> None:
-    app = QApplication(["onefold"], applicationName="Onefold")
+    app = QApplication(["onefold"])
+    app.setApplicationName("Onefold")
     window = start(app, path)
     sys.excepthook = _explain
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would never let Python hear of Ctrl+C
@@ -47,5 +48,9 @@ def _explain(kind: type[BaseException], error: BaseException, trace: TracebackTy
         with log.open("a", encoding="utf-8") as text:
             traceback.print_exception(error, file=text)
         detail = f"Something unexpected went wrong. Your plan is unharmed. The details are in {log}."
-    if not QApplication.activeModalWidget():  # a fault that repeats must not pile up boxes
-        QTimer.singleShot(0, lambda: QApplication.activeModalWidget() or tell(None, "That did not work", detail))
+    QTimer.singleShot(0, lambda: _apologize(detail))
+
+
+def _apologize(detail: str) -> None:
+    if not isinstance(QApplication.activeModalWidget(), QMessageBox):  # a fault that repeats must not pile up boxes
+        tell(QApplication.activeWindow(), "That did not work", detail)

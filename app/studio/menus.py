@@ -203,7 +203,8 @@ class Menus(QObject):
         self._add(menu, "About Onefold", partial(show_about, window)).setMenuRole(QAction.MenuRole.AboutRole)
 
     def _toolbar(self) -> QToolBar:
-        bar = QToolBar("Toolbar", movable=False, iconSize=QSize(16, 16), objectName="toolbar")
+        bar = QToolBar("Toolbar", movable=False, iconSize=QSize(16, 16))
+        bar.setObjectName("toolbar")
         bar.toggleViewAction().setVisible(False)
         tools = [tool.title.rstrip("…") for tool in TOOLS if tool.toolbar]
         for names, worded in (

@@ -21,7 +21,9 @@ _FIRST_MOVES = (
 
 class Overview(QFrame):
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName="The plan", focusPolicy=Qt.FocusPolicy.ClickFocus)
+        super().__init__()
+        self.setAccessibleName("The plan")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._session, self._document = session, session.document
         self._shown: object = None
         self._body = column(spacing=14)

@@ -50,7 +50,9 @@ class StepList(QListWidget):
     chosen = Signal(str)
 
     def __init__(self, wired: bool) -> None:
-        super().__init__(accessibleName="Steps", iconSize=QSize(18, 18))
+        super().__init__()
+        self.setAccessibleName("Steps")
+        self.setIconSize(QSize(18, 18))
         styled(self, "sidebar")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -100,7 +102,8 @@ class _Search(QLineEdit):
     """The arrows and Enter work the list, while typing goes on here."""
 
     def __init__(self, steps: StepList) -> None:
-        super().__init__(placeholderText="Search steps", accessibleName="Search steps")
+        super().__init__(placeholderText="Search steps")
+        self.setAccessibleName("Search steps")
         self.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self._steps = steps
         self.textChanged.connect(steps.search)
@@ -147,7 +150,8 @@ class _DraggableSteps(StepList):
 
 class Palette(QFrame):
     def __init__(self) -> None:
-        super().__init__(minimumWidth=150)
+        super().__init__()
+        self.setMinimumWidth(150)
         self.steps = _DraggableSteps()
         self.search = _Search(self.steps)
         self.setLayout(inside := column(self.search, self.steps, spacing=4))

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QWidget
 
 from app.studio.document import Document
-from app.studio.widgets import Notice, button, column, label, row, scrolling, tool_button
+from app.studio.widgets import Notice, button, column, label, named, row, scrolling, tool_button
 from plans import parameters
 from qkb.errors import OnefoldError
 from transforms.step import listed
@@ -33,10 +33,13 @@ def edit_parameters(parent: QWidget, document: Document) -> None:
 
 class ParametersDialog(QDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
-        super().__init__(parent, windowTitle="Parameters")
+        super().__init__(parent)
+        self.setWindowTitle("Parameters")
         self._document, self._notice = document, Notice()
         self._lines: list[_Line] = []
-        self._grid = QGridLayout(horizontalSpacing=8, verticalSpacing=6)
+        self._grid = QGridLayout()
+        self._grid.setHorizontalSpacing(8)
+        self._grid.setVerticalSpacing(6)
         for place, (heading, stretch) in enumerate((("Name", 2), ("Value", 4), ("Used by", 2))):
             self._grid.addWidget(label(heading, "section"), 0, place)
             self._grid.setColumnStretch(place, stretch)
@@ -44,8 +47,8 @@ class ParametersDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         lines = scrolling(column(self._grid, row(button("Add a parameter", self._add, "link", "add"), None), None))
-        heading = column(label("Parameters", "title"), label(_ABOUT, "muted", wrap=True), spacing=4)
-        self.setLayout(column(heading, lines, self._notice, buttons, margin=20, spacing=14))
+        about = column(label("Parameters", "title"), label(_ABOUT, "muted", wrap=True), spacing=4)
+        self.setLayout(column(about, lines, self._notice, buttons, margin=20, spacing=14))
         self.resize(660, 380)
         for name, value in document.plan.params.items() or [("", "")]:
             self._add(name, value)
@@ -74,8 +77,9 @@ class ParametersDialog(QDialog):
             for part in parts:
                 part.hide()
 
-        names = QLineEdit(name, accessibleName="Parameter name", placeholderText="name")
-        line = _Line(name, value, names, QLineEdit(str(value), accessibleName=f"Value of {name or 'the parameter'}"))
+        names = QLineEdit(name, placeholderText="name")
+        names.setAccessibleName("Parameter name")
+        line = _Line(name, value, names, named(QLineEdit(str(value)), f"Value of {name or 'the parameter'}"))
         users = listed(parameters.users(self._document.plan, name), 2) if name else ""
         parts = (
             line.name,

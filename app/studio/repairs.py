@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFileDialog, QPlain
 from app.studio import theme
 from app.studio.document import Document
 from app.studio.session import Session
-from app.studio.widgets import Act, Notice, button, column, confirm, label, on_any, row
+from app.studio.widgets import Act, Notice, button, column, confirm, label, named, on_any, row
 from plans import paths, trust
 from plans.model import Wire
 from plans.remap import Remap
@@ -83,10 +83,7 @@ def _choose_column(parent: QWidget, session: Session, name: str, old: str) -> No
         keep.setChecked(keep.isChecked() or not keep.isEnabled())
 
     remap = _remap(session, name, old)
-    columns, keep = (
-        QComboBox(accessibleName="New name"),
-        QCheckBox("Keep the old name in the results, by a Rename step"),
-    )
+    columns, keep = (named(QComboBox(), "New name"), QCheckBox("Keep the old name in the results, by a Rename step"))
     columns.currentTextChanged.connect(follow)
     columns.addItems(remap.choices)
     detail = "Every step that used the old name will use this column."
@@ -98,8 +95,11 @@ def ask_for_trust(parent: QWidget, document: Document) -> bool:
     """Shows all that would run, and whether the user agrees to it."""
     if not (names := document.untrusted()):
         return True
-    dialog = QDialog(parent.window(), windowTitle="Trust this plan?")
-    shown = QPlainTextEdit(readOnly=True, accessibleName="What the plan would run", font=theme.code_font())
+    dialog = QDialog(parent.window())
+    dialog.setWindowTitle("Trust this plan?")
+    shown = QPlainTextEdit(readOnly=True)
+    shown.setAccessibleName("What the plan would run")
+    shown.setFont(theme.code_font())
     shown.setPlainText("\n\n".join(trust.described(document.plan, name) for name in names))
     warning = (
         "This plan holds code, SQL or a connection that was not written on this machine. It can do all that you can "

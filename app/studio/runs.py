@@ -38,7 +38,9 @@ class Runs(QFrame):
         self._seen: dict[str, None] = {}  # the steps that the run has reached
         self.notice, self._doing = Notice(), label()
         self._doing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._meter = QProgressBar(accessibleName="Progress of the run", minimumWidth=260)
+        self._meter = QProgressBar()
+        self._meter.setAccessibleName("Progress of the run")
+        self._meter.setMinimumWidth(260)
         line = row(self._doing, self._meter, button("Stop", session.cancel, icon_name="stop"), spacing=14)
         line.setContentsMargins(12, 6, 6, 6)
         line.setStretchFactor(self._doing, 1)

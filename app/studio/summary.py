@@ -33,9 +33,13 @@ class Summary(QDialog):
     step_chosen = Signal(str)
 
     def __init__(self, parent: QWidget, run: Run, open_report: Act) -> None:
-        super().__init__(parent, windowTitle="Summary of the run")
+        super().__init__(parent)
+        self.setWindowTitle("Summary of the run")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._tree = tree = QTreeWidget(accessibleName="Steps", rootIsDecorated=False, iconSize=QSize(18, 18))
+        self._tree = tree = QTreeWidget()
+        tree.setAccessibleName("Steps")
+        tree.setRootIsDecorated(False)
+        tree.setIconSize(QSize(18, 18))
         tree.setHeaderLabels(_HEADINGS)
         tree.setWordWrap(True)
         tree.setItemsExpandable(False)

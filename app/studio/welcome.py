@@ -37,7 +37,8 @@ class Welcome(QFrame):
         blank, opening = button("New plan", files.new, icon_name="new"), button("Open…", files.choose, icon_name="open")
         recent = frame(column(label("Recent plans", "title"), self._recent, None))
         recent.setFixedWidth(340)
-        gallery = QGridLayout(spacing=14)
+        gallery = QGridLayout()
+        gallery.setSpacing(14)
         for place, example in enumerate(examples().values()):
             gallery.addWidget(ExampleTile(example, partial(files.open_example, example)), *divmod(place, _TILES_ACROSS))
         for place in range(_TILES_ACROSS):
@@ -70,7 +71,10 @@ class Welcome(QFrame):
 
 class _Tile(QAbstractButton):
     def __init__(self, title: str, detail: str, act: Act, height: int) -> None:
-        super().__init__(accessibleName=title, accessibleDescription=detail, cursor=Qt.CursorShape.PointingHandCursor)
+        super().__init__()
+        self.setAccessibleName(title)
+        self.setAccessibleDescription(detail)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.title, self.detail = title, detail
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

@@ -39,6 +39,12 @@ def styled(widget: AnyWidget, role: str) -> AnyWidget:
     return widget
 
 
+def named(widget: AnyWidget, name: str) -> AnyWidget:
+    """For screen readers."""
+    widget.setAccessibleName(name)
+    return widget
+
+
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     return styled(made, role)
@@ -80,7 +86,10 @@ def button(text: str, act: Act, role: str = "", icon_name: str = "") -> QPushBut
 
 def tool_button(icon_name: str, name: str, act: Act) -> QToolButton:
     """An icon alone. Its name is its tooltip, and what a screen reader says."""
-    made = QToolButton(icon=icon(icon_name), toolTip=tip(name), accessibleName=name)
+    made = QToolButton()
+    made.setIcon(icon(icon_name))
+    made.setToolTip(tip(name))
+    made.setAccessibleName(name)
     made.clicked.connect(lambda: act())
     return made
 
@@ -108,7 +117,8 @@ def on_any(owner: QObject, act: Act, *signals: SignalInstance) -> None:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(inside := QWidget())
     inside.setLayout(layout)
     return area
@@ -168,7 +178,9 @@ def ask(parent: QWidget | None, question: str, detail: str, *choices: str, cance
 
 def confirm(parent: QWidget | None, headline: str, detail: str, action: str, *fields: QWidget) -> bool:
     """A small form. The fields can still be read when it returns."""
-    dialog = QDialog(parent, windowTitle="Onefold", minimumWidth=460)
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Onefold")
+    dialog.setMinimumWidth(460)
     accept = button(action, dialog.accept, "primary")
     heading = column(label(headline, "title"), label(detail, "muted", wrap=True), spacing=4)
     buttons = row(None, button("Cancel", dialog.reject), accept)
@@ -182,7 +194,8 @@ def confirm(parent: QWidget | None, headline: str, detail: str, action: str, *fi
 
 def ask_text(parent: QWidget | None, headline: str, detail: str, text: str, action: str) -> str:
     """Empty for Cancel."""
-    field = QLineEdit(text, accessibleName=headline)
+    field = QLineEdit(text)
+    field.setAccessibleName(headline)
     field.selectAll()
     return field.text().strip() if confirm(parent, headline, detail, action, field) else ""
 
@@ -194,7 +207,8 @@ def tell(parent: QWidget | None, headline: str, detail: str) -> None:
 
 
 def _box(parent: QWidget | None, headline: str, detail: str) -> QMessageBox:
-    box = QMessageBox(parent, windowTitle="Onefold", textFormat=Qt.TextFormat.RichText)
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.RichText)
+    box.setWindowTitle("Onefold")
     box.setText(f'<p style="font-size: 15px; font-weight: 600">{html.escape(headline)}</p>{tip(detail)}')
     return box
 

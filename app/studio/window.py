@@ -29,7 +29,8 @@ _FIRST_SIZE = QSize(1500, 920)
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         QApplication.setWindowIcon(app_icon())
         self.document = document = Document(self)
         self.session = session = Session(document, self)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from app.studio.document import Document
-from app.studio.widgets import column, confirm, frame, label
+from app.studio.widgets import column, confirm, frame, label, named
 from plans import edits
 from plans.model import Wire
 from plans.shape import port_title, shape, with_port
@@ -18,7 +18,7 @@ def choose_inputs(parent: QWidget, document: Document, name: str) -> None:
     now = [with_port(plan, wire) for wire in plan.nodes[name].inputs]
     titles = [port_title(port) for port in outside.inputs]
     titles += ["Also"] * (len(now) - len(titles) + outside.more_inputs)
-    boxes = [QComboBox(accessibleName=title) for title in titles]
+    boxes = [named(QComboBox(), title) for title in titles]
     for box in boxes:
         box.addItems(list(sources.values()))
     for box, wire in zip(boxes, now, strict=False):

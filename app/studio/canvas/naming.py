@@ -14,7 +14,8 @@ class NameEditor(QLineEdit):
     """Keeps the name at Enter or when it loses the focus; Escape gives up."""
 
     def __init__(self, canvas: Canvas, name: str) -> None:
-        super().__init__(name, canvas, accessibleName="Step name")
+        super().__init__(name, canvas)
+        self.setAccessibleName("Step name")
         self._canvas, self._name = canvas, name
         box = QRectF(40, 4, WIDTH - 44, 24).translated(canvas.mirror.cards[name].pos())
         canvas.reveal(box)

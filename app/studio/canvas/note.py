@@ -45,7 +45,8 @@ class NoteEditor(QPlainTextEdit):
     """Keeps what was typed when it loses the focus, or at Escape."""
 
     def __init__(self, parent: QWidget, text: str, done: Callable[[str], None]) -> None:
-        super().__init__(text, parent, accessibleName="Note", tabChangesFocus=True)
+        super().__init__(text, parent, tabChangesFocus=True)
+        self.setAccessibleName("Note")
         self._done = done
         self.selectAll()
 

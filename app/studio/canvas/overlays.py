@@ -15,7 +15,10 @@ class ZoomBar(QFrame):
     def __init__(self, view: ZoomingView, arrange: Act) -> None:
         super().__init__(view)
         self._view = view
-        self._percent = QToolButton(toolTip="Actual size", accessibleName="Actual size", minimumWidth=46)
+        self._percent = QToolButton()
+        self._percent.setToolTip("Actual size")
+        self._percent.setAccessibleName("Actual size")
+        self._percent.setMinimumWidth(46)
         self._percent.clicked.connect(lambda: view.zoom_to(1))
         buttons = (
             tool_button("remove", "Zoom out", view.zoom_out),
