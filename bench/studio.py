@@ -11,8 +11,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+import psutil
 from measure import people
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -93,18 +95,20 @@ def pause(seconds):
     until(lambda: time.perf_counter() > end)
 
 
-class Sitting:
+class Sitting(QObject):
     def __init__(self, window):
+        super().__init__()
         self.window, self.document, self.session = window, window.document, window.session
         self.canvas, self.grid = window.bench.canvas, window.bench.data.grid
-        self.pulse = Pulse()
+        self.pulse, self._drawn = Pulse(), True
+        self.grid.viewport().installEventFilter(self)
 
     def settle(self):
         for _ in range(2):
             until(lambda: not self.session.busy)
             pause(0.3)
 
-    def timed(self, doing, act, condition):
+    def timed(self, doing, act, condition=lambda: True):
         """From the action until its effect has been drawn."""
         self.pulse.doing, start = doing, time.perf_counter()
         act()
@@ -120,44 +124,51 @@ class Sitting:
     def click(self, step):
         QTest.mouseClick(self.window.windowHandle(), Qt.MouseButton.LeftButton, pos=self.place(step))
 
-    def cached_steps(self):
-        def shown(step):
-            return self.grid.table.rowCount() == next(iter(self.session.state(step).rows.values()))
+    def new_rows(self, doing, act):
+        """From the action until the grid has drawn other rows."""
+        self.pulse.doing, old, start = doing, self.grid.table.sheet, time.perf_counter()
+        self._wanted, self._drawn = lambda sheet: sheet is not old and sheet.columns, None
+        act()
+        until(lambda: self._drawn)
+        return 1000 * (self._drawn - start)
 
+    def eventFilter(self, watched, event):
+        if event.type() != QEvent.Type.Paint or self._drawn or not self._wanted(self.grid.table.sheet):
+            return False
+        self.grid.paintEvent(event)
+        self._drawn = time.perf_counter()
+        return True
+
+    def cached_steps(self):
         times = []
         for step in 2 * ["golden", "tidy", "result", "people", "rows", "codes"]:
-            times.append(
-                self.timed(f"selecting {step}", lambda step=step: self.click(step), lambda step=step: shown(step))
-            )
+            times.append(self.new_rows(f"selecting {step}", partial(self.click, step)))
             self.settle()
         return times
 
     def scroll(self):
         bar = self.grid.verticalScrollBar()
         for part in range(20):
-            self.timed("scrolling", lambda part=part: bar.setValue(bar.maximum() * part // 19), lambda: True)
+            self.timed("scrolling", lambda part=part: bar.setValue(bar.maximum() * part // 19))
 
     def edit(self, column):
         self.document.set_settings("tidy", {"columns": {column: EDITS[column]}})
 
     def first_rows_and_cancels(self):
         self.click("tidy")
+        self.settle()
         firsts, cancels = [], []
         for column in EDITS:
-            old = self.grid.table.sheet
-            firsts.append(
-                self.timed("editing", lambda c=column: self.edit(c), lambda old=old: self.grid.table.sheet is not old)
-            )
+            firsts.append(self.new_rows("editing", partial(self.edit, column)))
             until(lambda: self.session.state("tidy").status != "waiting")
             cancels.append(self.cancel())
             pause(2)  # the stopped worker starts again
-        self.timed("running", self.window.runs.start, lambda: True)
+        self.timed("running", self.window.runs.start)
         pause(1.5)
         return firsts, [*cancels, self.cancel()]
 
     def cancel(self):
         """Until the window says so, and no process is at work any more."""
-        import psutil
 
         def at_work():
             return [child for child in psutil.Process().children() if child.status() == psutil.STATUS_RUNNING]
@@ -172,7 +183,7 @@ class Sitting:
         handle, start = self.window.windowHandle(), self.place(step)
         QTest.mousePress(handle, Qt.MouseButton.LeftButton, pos=start)
         points = [start + QPoint(move, move // 2) for move in range(6, 126, 2)]
-        frames = [self.timed("dragging", lambda at=at: QTest.mouseMove(handle, at), lambda: True) for at in points]
+        frames = [self.timed("dragging", lambda at=at: QTest.mouseMove(handle, at)) for at in points]
         self.timed(
             "dropping", lambda: QTest.mouseRelease(handle, Qt.MouseButton.LeftButton, pos=points[-1]), lambda: True
         )
@@ -185,6 +196,10 @@ def large_plan(folder):
     steps += [f's{n} = {{ type = "uid", input = "s{max(n - 8, 0)}", into = "id{n}" }}' for n in range(1, MANY_STEPS)]
     (path := folder / "large.toml").write_text("\n".join(["onefold = 1", "[steps]", *steps]))
     return path
+
+
+def slowest(job, times, target):
+    return within(f"{job}: slowest of {len(times)} (median {statistics.median(times):.0f})", max(times), target)
 
 
 def within(job, milliseconds, target):
@@ -207,17 +222,17 @@ def figures(folder, rows):
     sitting = Sitting(window)
     sitting.pulse.doing = "loading"
     sitting.settle()
-    yield within("A cached step, slowest of 12", max(sitting.cached_steps()), 50)
+    yield slowest("A cached step", sitting.cached_steps(), 50)
     sitting.scroll()
     firsts, cancels = sitting.first_rows_and_cancels()
-    yield within(f"First rows after an edit, slowest of {len(firsts)}", max(firsts), 300)
-    yield within(f"Cancel, slowest of {len(cancels)}", max(cancels), 200)
+    yield slowest("First rows after an edit", firsts, 300)
+    yield slowest("Cancel", cancels, 200)
     sitting.document.save(plan)
-    sitting.timed(f"opening {MANY_STEPS} steps", lambda: window.files.open(large_plan(folder)), lambda: True)
+    sitting.timed(f"opening {MANY_STEPS} steps", partial(window.files.open, large_plan(folder)))
     sitting.settle()
     sitting.canvas.fit()
     yield within(f"A frame of dragging one of {MANY_STEPS} steps, 95th percentile", sitting.drag_frames("s100"), FRAME)
-    sitting.timed("selecting all", window.commands.select_all, lambda: True)
+    sitting.timed("selecting all", window.commands.select_all)
     yield within(f"A frame of dragging all {MANY_STEPS}, 95th percentile", sitting.drag_frames("s100"), 2 * FRAME)
     pause(2)
     yield within(f"Longest block of the interface ({sitting.pulse.longest[1]})", sitting.pulse.longest[0], 100)

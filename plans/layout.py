@@ -152,6 +152,7 @@ def _parts(plan: Plan) -> list[list[str]]:
 
 def _rows(plan: Plan, names: list[str], columns: dict[str, int]) -> dict[str, float]:
     rows: dict[str, float] = {}
+    joined = [pair for name in names for pair in pairwise(plan.sources_of(name)) if not plan.sources_of(pair[1])]
 
     def wish(name: str) -> tuple[float, float]:
         wires = [with_port(plan, wire) for wire in plan.nodes[name].inputs if wire.step in rows]
@@ -164,10 +165,9 @@ def _rows(plan: Plan, names: list[str], columns: dict[str, int]) -> dict[str, fl
     for column in sorted({columns[name] for name in names}):
         floor, here = 0.0, [name for name in names if columns[name] == column]
         wishes: dict[str, tuple[float, float, float]] = {name: (*wish(name), place) for place, name in enumerate(here)}
-        for reader in names:  # a source goes just below the step that it is joined with, so that no wires cross
-            for above, name in pairwise(plan.sources_of(reader)):
-                if above in wishes and name in wishes and not plan.sources_of(name):
-                    wishes[name] = (*wishes[above][:2], wishes[above][2] + 0.5)
+        for above, name in joined:  # a source goes just below the step that it is joined with, so that no wires cross
+            if above in wishes and name in wishes:
+                wishes[name] = (*wishes[above][:2], wishes[above][2] + 0.5)
         for name in sorted(here, key=wishes.__getitem__):
             wanted = wishes[name][0]
             rows[name] = floor if wanted == float("inf") else max(wanted, floor)
