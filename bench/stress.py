@@ -95,7 +95,8 @@ def kill(command: list[str], phase: str, delay: float, worker_only: bool) -> boo
     for worker in workers:  # it must end by itself
         with suppress(psutil.NoSuchProcess):
             deadline = time.monotonic() + 10
-            while worker.status() != psutil.STATUS_ZOMBIE:
+            # Its first thread may be dead while the others still hold its locks.
+            while worker.status() != psutil.STATUS_ZOMBIE or worker.num_threads() > 1:
                 assert time.monotonic() < deadline, "a worker outlived its run"
                 time.sleep(0.01)
     return True
@@ -121,8 +122,10 @@ def faults(job: Job, decisions: int, days: dict[int, int], by_hand: int) -> Iter
         yield "history at odds with the outputs"
     if len(Memory(folder / "memory.db").decisions()) != decisions:
         yield "lost decision"
-    if committing() or [*folder.glob(".*"), *home().glob("staging/*")] or store.runs(job, "running"):
-        yield "litter"
+    for litter in (*folder.glob(".*"), *home().glob("staging/*"), *home().glob("commits/*journal*")):
+        yield f"litter ({litter.name})"
+    if store.runs(job, "running"):
+        yield "a run that never ends"
 
 
 def main(kills: int = 200, seed: int = 0) -> int:
