@@ -9,8 +9,7 @@ from qkb.text import NOT_ASCII, patch
 
 LONG = "[long text]"
 _LONGEST = 60
-_KINDS = {"A": string.ascii_uppercase, "a": string.ascii_lowercase, "9": string.digits}
-_SIGNS = {character: sign for sign, characters in _KINDS.items() for character in characters}
+_SIGNS = bytes.maketrans((string.ascii_letters + string.digits).encode(), b"a" * 26 + b"A" * 26 + b"9" * 10)
 _RUNS = {"Aa+": "[Word]", "A+": "[WORD]", "a+": "[word]", "9+": "[number]"}
 
 
@@ -22,7 +21,7 @@ def letter_shapes(values: pl.Series) -> pl.Series:
         return capitals.str.replace_all(r"[\p{L}--A]", "a").str.replace_all(r"\p{Nd}", "9")
 
     long = (values.str.len_chars() > _LONGEST).fill_null(False)
-    shapes = values.set(long, "").str.replace_many(_SIGNS)
+    shapes = _translated(values.set(long, ""))
     return patch(shapes, shapes.str.contains(NOT_ASCII), foreign).set(long, LONG)
 
 
@@ -37,3 +36,13 @@ def has_shape(values: pl.Series, wanted: list[str]) -> pl.Series:
     """Whether each value has one of these shapes, of either kind."""
     shapes = letter_shapes(values)
     return shapes.is_in(wanted) | per_distinct(shapes, word_shapes).is_in(wanted)
+
+
+def _translated(values: pl.Series) -> pl.Series:
+    """All their bytes in one pass, which is many times as fast as replacing letters in each."""
+    import pyarrow as pa
+
+    texts = values.rechunk().to_arrow().cast(pa.large_string())
+    nulls, offsets, letters = texts.buffers()
+    buffers = [nulls, offsets, pa.py_buffer(letters.to_pybytes().translate(_SIGNS))]
+    return pl.Series(values.name, pa.Array.from_buffers(texts.type, len(texts), buffers, offset=texts.offset))

@@ -1,6 +1,7 @@
 """Finds the rows that repeat, contradict or miss others. Profiles and rules share this, so their figures agree."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import polars as pl
 
@@ -11,6 +12,7 @@ COUNT = f"{HIDDEN}count"
 _KEY = f"{HIDDEN}key"
 _DEPENDENT = f"{HIDDEN}dependent"
 _LEADS = f"{HIDDEN}leads"
+_FEW_ROWS = 2_000_000
 
 
 def as_text(table: Table, column: str) -> pl.Expr:
@@ -25,10 +27,10 @@ def as_text(table: Table, column: str) -> pl.Expr:
 
 def counted(table: Table, keys: Sequence[str]) -> Table:
     """Each combination of `keys` once, with the `COUNT` of its rows. Rows that have a `COUNT` weigh that much."""
-    total = pl.col(COUNT).sum()
-    weight = total if COUNT in table.schema else pl.len().cast(pl.Int64).alias(COUNT)
-    partial = table.map(lambda batch: batch.group_by(keys).agg(weight))
-    return partial.per_group(keys, lambda batch: batch.group_by(keys).agg(total))
+    weight = pl.col(COUNT).sum() if COUNT in table.schema else pl.len().cast(pl.Int64).alias(COUNT)
+    if table.count() > _FEW_ROWS:  # so that the rows of a common value are never gathered in one place
+        table, weight = table.map(partial(_grouped, keys=keys, total=weight)), pl.col(COUNT).sum()
+    return table.per_group(keys, partial(_grouped, keys=keys, total=weight))
 
 
 def commonest(texts: Table, most: int) -> dict[str, int]:
@@ -75,6 +77,10 @@ def outvoted(votes: pl.DataFrame, group: str) -> pl.DataFrame:
 def orphans(table: Table, parent: Table, column: str, key: str) -> Table:
     """The rows whose value is neither blank nor among the parent's."""
     return _keyed(table, [column]).join(parent.select(as_text(parent, key).alias(_KEY)), [_KEY], "anti").drop(_KEY)
+
+
+def _grouped(batch: pl.DataFrame, keys: Sequence[str], total: pl.Expr) -> pl.DataFrame:
+    return batch.group_by(keys).agg(total)
 
 
 def _keyed(table: Table, columns: Sequence[str]) -> Table:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import polars as pl
 
 from qkb.readings import holds_value
-from transforms.checking.rows import COUNT, as_text
+from transforms.checking.rows import COUNT, as_text, counted
 from transforms.profiling.findings import Bin, ColumnProfile, Outliers, Point
 from transforms.table import Table
 
@@ -79,8 +79,10 @@ def _furthest(outside: Table) -> list[str]:
 def _histogram(usual: Table, column: ColumnProfile, low: Point, high: Point) -> list[Bin]:
     with suppress(OverflowError, ValueError):  # the last edge lies past the largest number or date there is
         edges = (_date_edges if column.reading.kind == "date" else _number_edges)(low, high)
-        below = usual.totals({str(n): (edge > _VALUE) * pl.col(COUNT) for n, edge in enumerate(edges)}).values()
-        return [Bin(*span, end - start) for span, (start, end) in zip(pairwise(edges), pairwise(below), strict=True)]
+        starts = pl.Series(edges[1:-1], dtype=usual.schema["value"])
+        places = usual.map(lambda batch: batch.select(COUNT, place=starts.search_sorted(batch["value"], "right")))
+        counts = dict(counted(places, ["place"]).collect().rows())
+        return [Bin(*span, counts.get(place, 0)) for place, span in enumerate(pairwise(edges))]
     return []
 
 
