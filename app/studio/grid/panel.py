@@ -39,7 +39,8 @@ _WHY_EMPTY = {
 
 class DataPanel(QFrame):
     def __init__(self, document: Document, session: Session) -> None:
-        super().__init__(accessibleName="Data")
+        super().__init__()
+        self.setAccessibleName("Data")
         self._document, self._session = document, session
         self._selected, self._wire, self._sheet = "", Wire(), Sheet()
         self._stored: Stored | None = None

@@ -7,7 +7,6 @@ from app.studio.session import Session
 from app.studio.widgets import Act
 from plans.model import Wire
 from plans.preview.jobs import READINGS
-from qkb.readings import Kind, ambiguity
 
 WAYS: dict[str, Mapping[str, str]] = {
     "Text": {"kind": "text"},
@@ -17,18 +16,17 @@ WAYS: dict[str, Mapping[str, str]] = {
     "Dates, month first": {"kind": "date", "date_order": "month_first"},
     "Dates, year first": {"kind": "date", "date_order": "year_first"},
 }
-_DOUBTS: dict[Kind, tuple[str, list[str]]] = {
-    "date": ("dates that could be read either way round", ["Dates, day first", "Dates, month first"]),
-    "number": (
-        "numbers whose mark could be for decimals or thousands",
-        ["Numbers like 1,234.5", "Numbers like 1.234,5"],
-    ),
+_EITHER = {
+    "date": ("Dates, day first", "Dates, month first"),
+    "number": ("Numbers like 1,234.5", "Numbers like 1.234,5"),
 }
 
 
 def reader_of(session: Session, step: str, column: str) -> str | None:
     """The one source before `step` that has the column."""
-    found = [reader for reader, columns in _readers(session, step).items() if column in columns]
+    plan = session.document.plan
+    readers = [name for name in plan.upstream([step]) if plan.nodes[name].type in ("read", "paste")]
+    found = [name for name in readers if column in (session.columns(Wire(name)) or ())]
     return found[0] if len(found) == 1 else None
 
 
@@ -44,17 +42,7 @@ def pin(session: Session, reader: str, column: str, way: str) -> None:
     session.document.set_settings(reader, {**settings, READINGS: readings})
 
 
-def doubt(session: Session, step: str, problem: str) -> tuple[str, list[tuple[str, Act]]] | None:
-    """If the step's problem is a column that can be read in two ways: a question, and its answers."""
-    for column in (name for names in _readers(session, step).values() for name in names if f'"{name}"' in problem):
-        for kind, (what, ways) in _DOUBTS.items():
-            if str(ambiguity(column, kind)) in problem and (reader := reader_of(session, step, column)):
-                answers: list[tuple[str, Act]] = [(way, partial(pin, session, reader, column, way)) for way in ways]
-                return f'"{column}" holds {what}. Which are they?', answers
-    return None
-
-
-def _readers(session: Session, step: str) -> dict[str, list[str]]:
-    plan = session.document.plan
-    readers = [name for name in plan.upstream([step]) if plan.nodes[name].type in ("read", "paste")]
-    return {name: session.columns(Wire(name)) or [] for name in readers}
+def answers(session: Session, step: str, column: str, kind: str) -> list[tuple[str, Act]]:
+    """To the question which way an ambiguous column is meant."""
+    reader = reader_of(session, step, column)
+    return [(way, partial(pin, session, reader, column, way)) for way in _EITHER[kind]] if reader else []

@@ -7,6 +7,7 @@ from typing import Any, get_args
 from PySide6.QtWidgets import QMenu
 
 from app.studio.document import Document
+from app.studio.grid import readings
 from app.studio.grid.entries import Spot
 from app.studio.grid.model import cell_text
 from app.studio.icons import icon, step_icon
@@ -23,14 +24,6 @@ from transforms.conversion import ColumnType
 
 _CLEANING, _MAKING = ("standardize", "cleanse"), ("quality", "duplicates", "rules")
 _WITH_PARTS = ("name", "organization", "address")
-READINGS = {
-    "Text": {"kind": "text"},
-    "Numbers like 1,234.5": {"kind": "number", "decimal": "."},
-    "Numbers like 1.234,5": {"kind": "number", "decimal": ","},
-    "Dates, day first": {"kind": "date", "date_order": "day_first"},
-    "Dates, month first": {"kind": "date", "date_order": "month_first"},
-    "Dates, year first": {"kind": "date", "date_order": "year_first"},
-}
 _TYPES = {"integer": "Whole number", "datetime": "Date and time", "flag": "True or false"}
 
 
@@ -127,19 +120,10 @@ def _rename(spot: Spot) -> None:
 
 
 def _add_readings(menu: QMenu, spot: Spot) -> None:
-    """How a column is read belongs to the step that reads it."""
-    plan, name = spot.document.plan, spot.column
-    sources = [step for step in plan.upstream([spot.wire.step]) if plan.nodes[step].type in ("read", "paste")]
-    sources = [step for step in sources if name in (spot.session.columns(Wire(step)) or ())]
-    if len(sources) != 1:
-        return
-    settings = plan.nodes[sources[0]].settings
-    readings = settings.get("readings", {})
-    now = readings.get(name, {})
-    content = {key: value for key, value in now.items() if key == "content"}
-    choices = menu.addMenu(icon("eye"), "Read as")
-    for words, reading in READINGS.items():
-        pinned = {**settings, "readings": {**readings, name: {**reading, **content}}}
-        action = choices.addAction(words, partial(spot.document.set_settings, sources[0], pinned))
-        action.setCheckable(True)
-        action.setChecked(now == {**reading, **content})
+    session, name = spot.session, spot.column
+    if reader := readings.reader_of(session, spot.wire.step, name):
+        choices, now = menu.addMenu(icon("eye"), "Read as"), readings.pinned(session, reader, name)
+        for way, reading in readings.WAYS.items():
+            action = choices.addAction(way, partial(readings.pin, session, reader, name, way))
+            action.setCheckable(True)
+            action.setChecked(list(reading.items())[-1] in now.items())

@@ -17,7 +17,8 @@ _MOST_CHIPS, _SPACING = 5, 6
 
 class Suggested(QFrame):
     def __init__(self, take: Callable[[Suggestion], None]) -> None:
-        super().__init__(accessibleName="Suggestions")
+        super().__init__()
+        self.setAccessibleName("Suggestions")
         self._take = take
         self.suggestions: Sequence[Suggestion] = ()
         self._chips: list[QPushButton] = []

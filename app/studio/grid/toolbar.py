@@ -22,7 +22,8 @@ class Tabs(QTabBar):
     chosen = Signal(object)
 
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name, expanding=False, drawBase=False)
+        super().__init__(expanding=False, drawBase=False)
+        self.setAccessibleName(name)
         self._titles: Mapping[str, str] = {}
         self.currentChanged.connect(lambda place: self.chosen.emit(list(self._titles)[place]))
 
@@ -45,7 +46,8 @@ class Toolbar(QFrame):
         self._narrowed_by: tuple[Condition, ...] = ()
         self.ports, self.sides = Tabs("Table on view"), Tabs("Before and after")
         self.sides.chosen.connect(grid.show_side)
-        self.progress = QProgressBar(accessibleName="Progress")
+        self.progress = QProgressBar()
+        self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(70)
         self.status = label(role="muted")
         self.status.setMinimumWidth(20)
@@ -54,7 +56,8 @@ class Toolbar(QFrame):
         self.changed.clicked.connect(lambda on: grid.look(changed_only=on))
         self.clusters = QCheckBox("Clusters together")
         self.clusters.clicked.connect(lambda on: grid.look(together=cluster_column(grid.table.sheet.columns) * on))
-        self.search = QLineEdit(placeholderText="Find", accessibleName="Find in the data", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find in the data")
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.setFixedWidth(150)
         self.search.textChanged.connect(lambda text: grid.look(find=text))

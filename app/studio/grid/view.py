@@ -35,7 +35,9 @@ class Grid(QTableView):
 
     def __init__(self, detailed: bool = False) -> None:
         """A `detailed` grid has room for summaries in its headers, and its owner arranges its rows."""
-        super().__init__(accessibleName="Data", wordWrap=False, tabKeyNavigation=False, cornerButtonEnabled=False)
+        super().__init__(wordWrap=False, cornerButtonEnabled=False)
+        self.setAccessibleName("Data")
+        self.setTabKeyNavigation(False)
         self.table, self.view, self._detailed = GridModel(), View(), detailed
         self._widths: dict[str, int] = {}  # as the user dragged them
         self._fitting = False
@@ -184,7 +186,7 @@ class Grid(QTableView):
             self._narrowing(Condition(name, "contains", text))()
 
     def _selected(self, most_rows: int) -> tuple[list[int], list[int]]:
-        blocks = [block for block in self.selectionModel().selection()]  # noqa: C416
+        blocks = self.selectionModel().selection().toList()
         rows = {row for block in blocks for row in islice(range(block.top(), block.bottom() + 1), most_rows)}
         return sorted(rows), sorted({column for block in blocks for column in range(block.left(), block.right() + 1)})
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, 
 
 from app.studio import theme
 from app.studio.forms.host import Host
-from app.studio.grid.steps import READINGS
+from app.studio.grid.readings import WAYS
 from app.studio.icons import icon
 from app.studio.widgets import column, label, styled
 from plans.model import Wire
@@ -62,7 +62,7 @@ class Readings(QWidget):
             return
         name, menu = item.text(0), QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for words, reading in {"Automatic": {}, **READINGS}.items():
+        for words, reading in {"Automatic": {}, **WAYS}.items():
             menu.addAction(words, partial(self._pin, name, reading))
         menu.popup(self.columns.viewport().mapToGlobal(self.columns.visualItemRect(item).bottomLeft()))
 
@@ -75,7 +75,7 @@ class Readings(QWidget):
 def _in_words(reading: object) -> str:
     if not isinstance(reading, Mapping):
         return ""
-    for words, known in READINGS.items():
+    for words, known in WAYS.items():
         if any(reading.get(key) == value for key, value in known.items() if key != "kind" or len(known) == 1):
             return words
     return str(reading.get("kind", "")).title()
