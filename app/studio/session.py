@@ -36,6 +36,7 @@ class StepState:
     problem: str = ""
     missing_column: str = ""
     missing_file: str = ""
+    ambiguous: tuple[str, str] | None = None
     ports: tuple[str, ...] = ()
     columns: Mapping[str, list[str]] = field(default_factory=dict)  # by port, where known
     rows: Mapping[str, int] = field(default_factory=dict)
@@ -116,7 +117,11 @@ class Session(QObject):
             failure = facts.problem or self._failures[facts.key]
             problem = for_the_window(failure.message, self._scene.plan.nodes[name].type)
             return replace(
-                state, problem=problem, missing_column=failure.missing_column, missing_file=facts.missing_file
+                state,
+                problem=problem,
+                missing_column=failure.missing_column,
+                missing_file=facts.missing_file,
+                ambiguous=failure.ambiguous,
             )
         if state.status == "working":
             state = replace(state, doing=self._progress[0], share=self._progress[1])

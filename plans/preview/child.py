@@ -24,10 +24,15 @@ def tell(news: Any) -> None:
 
 def failure(error: BaseException) -> Failure:
     from plans.runner import StepError
+    from qkb.readings import Ambiguous
     from transforms.headings import MissingColumn
 
     if os.environ.get("ONEFOLD_DEBUG"):
         traceback.print_exception(error)
+    if isinstance(error, StepError) and isinstance(doubt := error.__cause__, Ambiguous):
+        kind = "date" if doubt.kind == "date" else "number"
+        message = f'"{doubt.column}" holds {kind}s that can be read in two ways. Say which is meant, where it is read.'
+        return Failure(message, error.step, ambiguous=(doubt.column, kind))
     if isinstance(error, StepError):
         column = error.__cause__.column if isinstance(error.__cause__, MissingColumn) else ""
         return Failure(error.cause, error.step, column)

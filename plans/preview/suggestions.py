@@ -58,7 +58,7 @@ def suggestions(context: Context, tables: Sequence[Table], seen_to: Sequence[str
 
 def duplicate_share(table: Table, found: Mapping[str, Content], knowledge: KnowledgeBase) -> float:
     """Of rows that agree with an earlier one in two telling fields: far quicker than matching, and a little lower."""
-    column = {content: name for name, content in reversed(found.items())}
+    column = {content: name for name, content in reversed([*found.items()])}
     namings: tuple[tuple[Content, ...], ...] = (("name",), ("family_name", "given_name"), ("organization",))
     naming = next((parts for parts in namings if all(part in column for part in parts)), ())
     others = [content for content in (*_PERSONAL, *_SHARED) if content in column]

@@ -8,7 +8,7 @@ import polars as pl
 
 from plans.preview.changes import as_text
 from qkb.base import DEFINITION_NAMES, KnowledgeBase
-from qkb.content import Content, definition_of, guess_columns
+from qkb.content import CONTENTS, Content, definition_of, guess_columns
 from qkb.definition import Hints
 from qkb.readings import Kind, Reading, Settled, holds_value, is_blank
 from transforms.context import Context
@@ -21,7 +21,7 @@ _BARS = 16
 
 @dataclass(frozen=True)
 class Summary:
-    content: str
+    content: Content
     kind: Kind
     rows: int  # that were looked at
     blank: int
@@ -36,8 +36,8 @@ def contents(table: Table, knowledge: KnowledgeBase) -> dict[str, Content]:
     """What each column holds: as pinned, or else as it seems. Of a very wide table, only the first columns."""
     sample, names = table.sample(_GUESSING_ROWS), table.columns[:_MOST_GUESSED]
     guessed = guess_columns(pl.DataFrame([as_text(sample[name]) for name in names]), knowledge)
-    pinned = {name: reading.content for name, reading in table.readings.items() if name in guessed}
-    return guessed | {name: content for name, content in pinned.items() if content}  # type: ignore[misc]
+    pinned = {name: table.readings.get(name, Reading()).content for name in guessed}
+    return {name: next((each for each in CONTENTS if each == pinned[name]), guess) for name, guess in guessed.items()}
 
 
 def definitions(context: Context, tables: Sequence[Table]) -> dict[str, str]:
@@ -77,7 +77,7 @@ def _reading(table: Table, name: str) -> Settled:
     return reading
 
 
-def _summary(sample: Table, name: str, content: str, knowledge: KnowledgeBase) -> Summary:
+def _summary(sample: Table, name: str, content: Content, knowledge: KnowledgeBase) -> Summary:
     frame, reading = sample.collect(), _reading(sample, name)
     text = as_text(frame[name]).alias("value")
     filled = text.to_frame().filter(~is_blank(pl.col("value")))

@@ -25,6 +25,7 @@ class Failure:
     message: str
     step: str = ""
     missing_column: str = ""
+    ambiguous: tuple[str, str] | None = None  # a column that can be read in two ways, and its kind
 
 
 @dataclass(eq=False)

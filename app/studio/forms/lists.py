@@ -135,7 +135,9 @@ class ListEditor(_Entries):
         editor.edited.connect(partial(self._edited, place))
         joiner = self.spec.extra.get("joiner")
         if place and not joiner and spec.is_model and self.place.depth > 1:
-            return frame(column(styled(QFrame(minimumHeight=1), "rule"), made, spacing=6))
+            rule = styled(QFrame(), "rule")
+            rule.setFixedHeight(1)
+            return frame(column(rule, made, spacing=6))
         return frame(column(_joint(joiner, self.place.depth <= 1), made, spacing=4)) if place and joiner else made
 
     def _raise(self, place: int) -> None:

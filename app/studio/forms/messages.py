@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from app.studio.forms.wording import for_the_window
+from app.studio.grid.readings import answers
 from app.studio.repairs import ways_out
 from app.studio.session import Session, StepState
 from app.studio.widgets import Act, Notice, button, clear, column, frame, label, row, tip
@@ -55,4 +56,6 @@ class Messages(QWidget):
         if stray := next((key for key in settings if f'no setting "{key}".' in text), None):  # no editor shows it
             rest = {key: value for key, value in settings.items() if key != stray}
             return [("Remove that setting", partial(document.set_settings, name, rest))]
+        if ambiguous := self._session.state(name).ambiguous:
+            return answers(self._session, name, *ambiguous)
         return ways_out(self, self._session, name)

@@ -20,7 +20,9 @@ class OrderedList(QListWidget):
     reordered = Signal()
 
     def __init__(self, name: str, removable: bool = False, most_rows: int = 10) -> None:
-        super().__init__(uniformItemSizes=True, accessibleName=name)
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setUniformItemSizes(True)
         self._removable, self._most_rows = removable, most_rows
         styled(self, "field")
         self.setDragDropMode(QListWidget.DragDropMode.InternalMove)

@@ -59,13 +59,16 @@ class Form(QWidget):
 
 class FormPanel(QFrame):
     def __init__(self, document: Document, session: Session) -> None:
-        super().__init__(accessibleName="Settings")
+        super().__init__()
+        self.setAccessibleName("Settings")
         self._document, self._session = document, session
         self._shown: tuple[str, str] | None = None  # the step's name and type
         self.form: Form | None = None
         self._icon, self._kind = QLabel(), label(role="help")
         self._kind.setIndent(6)
-        self.name = styled(QLineEdit(accessibleName="Step name", toolTip=tip("Rename the step")), "title")
+        self.name = styled(QLineEdit(), "title")
+        self.name.setAccessibleName("Step name")
+        self.name.setToolTip(tip("Rename the step"))
         self.name.editingFinished.connect(self._rename)
         head = row(self._icon, column(self.name, self._kind, spacing=0), spacing=6)
         head.setContentsMargins(14, 8, 14, 9)
@@ -75,7 +78,8 @@ class FormPanel(QFrame):
         self._body = column(self._summary, self.messages.notes, None, margin=14, spacing=14)
         inside = QWidget()
         inside.setLayout(self._body)
-        self.scroller = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setWidget(inside)
         self.setLayout(column(self._head, self.scroller, self.messages, spacing=0))
         self.setMinimumWidth(300)

@@ -20,7 +20,8 @@ _NOTCH = 5
 class SensitivityEditor(Editor):
     def __init__(self, spec: Spec, place: Place) -> None:
         super().__init__(spec, place)
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(1)
         self.slider.setRange(LOOSEST // _NOTCH, STRICTEST // _NOTCH)
         self.slider.valueChanged.connect(self._slid)
         self.control(self.slider)

@@ -59,7 +59,7 @@ class ShareEditor(NumberEditor):
 
     def __init__(self, spec: Spec, place: Place) -> None:
         super().__init__(spec, place)
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=5)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
         low = spec.limit("ge", "gt") or 0
         self.slider.setRange(round(low * 100) + (spec.limit("gt") is not None), 100 - (spec.limit("lt") is not None))
         self.slider.valueChanged.connect(self._slid)
@@ -89,7 +89,8 @@ class ScaleEditor(Editor):
 
     def __init__(self, spec: Spec, place: Place) -> None:
         super().__init__(spec, place)
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=spec.limit("ge"), maximum=spec.limit("le"))
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(spec.limit("ge"), spec.limit("le"))
         self.slider.valueChanged.connect(self._slid)
         self.control(self.slider)
         self._number = label(role="heading")

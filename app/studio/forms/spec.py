@@ -150,7 +150,7 @@ class Spec:
     def name(self) -> str:
         """Among the options of a union."""
         if self.is_model and not self.title:
-            return (self.type.__doc__ or self.type.__name__).strip().partition("\n")[0].rstrip(".")
+            return str(self.type.__doc__ or self.type.__name__).strip().partition("\n")[0].rstrip(".")
         kind = "A list" if self.is_list else "A column" if self.column else _KINDS.get(self.type, "One of a list")
         return self.title or kind
 

@@ -56,9 +56,9 @@ class Panel(StepPanel):
         head.setStretch(0, 1)
         self._card = frame(column(head, fields, margin=10, spacing=6), "card")
         ticks = [button(words, partial(self._tick_all, on), "link") for words, on in (("All", True), ("None", False))]
-        title = row(label("Columns", "heading"), None, *ticks, spacing=0)
+        heading = row(label("Columns", "heading"), None, *ticks, spacing=0)
         about = label("Tick what to keep, and drag it into order.", "help", wrap=True)
-        self.setLayout(column(column(title, about, spacing=0), self._unknown, self.list, self._card, self.only))
+        self.setLayout(column(column(heading, about, spacing=0), self._unknown, self.list, self._card, self.only))
 
     def refresh(self) -> None:
         known = self.host.columns()

@@ -136,6 +136,13 @@ def test_a_header_says_how_its_column_is_read(studio, desk):
     assert studio.plan.nodes[source].settings["readings"] == {"v": {"kind": "date", "date_order": "month_first"}}
 
 
+def test_dates_that_could_be_read_either_way_are_settled_with_one_click(studio, desk):
+    start(studio, desk, values("01/02/2024", "03/01/2024"))
+    add(studio, "standardize", columns={"v": "date"})
+    studio.click("Dates, month first")
+    assert cells(studio, "v") == ["2024-01-02", "2024-03-01"]
+
+
 def test_any_port_can_be_viewed(studio, source):
     add(studio, "filter", conditions=[{"column": "Source", "value": "web"}])
     assert cells(studio, "ID") == ["1", "4"]
