@@ -8,7 +8,7 @@ import polars as pl
 from transforms.matching.automatic import kinds
 from transforms.matching.automatic.cleaning import Slot, slots_of
 from transforms.matching.automatic.fields import Field
-from transforms.matching.automatic.frequencies import Census
+from transforms.matching.automatic.frequencies import BANDS, Census, band_of
 from transforms.matching.candidates import Limits, together
 
 LOOSE = "loose key"
@@ -28,7 +28,9 @@ def keys_for(fields: Sequence[Field], censuses: Mapping[str, Census], limits: Li
     keys, broad = {}, []
     for field in major or fields:
         narrow = censuses[field.name].share_within(limits.block)
-        if narrow >= 0.6 or field.kind.names_it or len(major) < 2:
+        if field.kind == kinds.STREET:  # 12 Main Street is in every town
+            keys |= _alone(field, int(band_of(limits.block)))
+        elif narrow >= 0.6 or field.kind.names_it or field.kind.personal or len(major) < 2:
             keys |= _alone(field)
         if narrow < 0.85 and field.kind != kinds.STREET and not field.kind.personal and not field.kind.names_it:
             broad.append(field)
@@ -84,8 +86,8 @@ def order_within_blocks(fields: Sequence[Field]) -> list[str]:
     return [Slot(field.name).code for kind in first for field in fields if field.kind == kind]
 
 
-def _alone(field: Field) -> dict[str, pl.Expr]:
-    codes = [_code(slot) for slot in slots_of(field)]
+def _alone(field: Field, most_band: int = BANDS) -> dict[str, pl.Expr]:
+    codes = [pl.when(pl.col(slot.band) <= most_band).then(_code(slot)) for slot in slots_of(field)]
     if len(codes) == 1:
         return {field.name: codes[0]}
     return {

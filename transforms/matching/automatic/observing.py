@@ -27,6 +27,7 @@ from transforms.matching.compare import Flags, Levels
 Observations = NDArray[np.uint16]  # a row for each field, and a column for each pair
 
 _STAND_IN = band_of(50)  # an e-mail address, say, in this many rows is nobody's own
+_ACRONYM = 0.68  # as alike as names that match only with other evidence
 _ESTABLISHED = band_of(4)
 
 
@@ -76,6 +77,7 @@ class Observer:
     fields: Sequence[Field]
     vocabularies: Mapping[str, Vocabulary]
     nicknames: pl.Series  # for two given names that can be one person's, their codes combined by exclusive or
+    known_names: pl.Series  # the codes of the given names that are in use
 
     def __call__(self, rows: pl.DataFrame, left: Places, right: Places) -> Observations:
         """Each field by itself. `without_echoes` makes them fit to be added up."""
@@ -133,15 +135,20 @@ class Observer:
         """In place of the band, where the likeness lies within its level."""
         texts, echoes = pairs.rows[pairs.ours.text], pairs.rows.get_column(pairs.ours.echo, default=None)
         likeness = self.vocabularies[field.name].likeness(texts, echoes, pairs.left, pairs.right)
+        if field.kind == kinds.FIRM:
+            short = np.flatnonzero(np.minimum(*(side.str.len_bytes().to_numpy() for side in pairs.texts)) <= 6)
+            likeness[short[compare.is_acronym(*pairs[short].texts)]] = _ACRONYM
         return np.interp(likeness, (0, *LIKENESS, 1.001), np.arange(1, field.kind[EQUAL] + 1) * BANDS)
 
     def _given_names(self, pairs: _Pairs) -> Levels:
         kind = kinds.GIVEN
         levels = _names(kind, pairs)
         # Two names that are both in use are two names, however close: Mark and Mary, or Daniel and Daniela.
-        slips = np.flatnonzero((levels == kind["close"]) | (levels == kind["one slip"]))
-        ours, theirs = (band.astype(int) for band in pairs[slips].numbers("band"))
-        levels[slips[(np.minimum(ours, theirs) >= _ESTABLISHED) & (abs(ours - theirs) <= 9)]] = kind["a like name"]
+        alike = np.flatnonzero(levels >= kind["close"])
+        ours, theirs = (band.astype(int) for band in pairs[alike].numbers("band"))
+        frequent = (np.minimum(ours, theirs) >= _ESTABLISHED) & (abs(ours - theirs) <= 9)
+        ours, theirs = (pl.Series(side[alike]).is_in(self.known_names.implode()).to_numpy() for side in pairs.codes)
+        levels[alike[(ours & theirs) | (frequent & (levels[alike] != kind["nickname"]))]] = kind["a like name"]
         ours, theirs = pairs.codes
         levels[pl.Series(ours ^ theirs).is_in(self.nicknames.implode()).to_numpy()] = kind["nickname"]
         return levels

@@ -10,6 +10,8 @@ import polars as pl
 
 from qkb.base import KnowledgeBase
 from qkb.content import CONTENTS, Content, guess_columns
+from qkb.names.nicknames import Nicknames
+from qkb.text import squeeze
 from transforms.formats.values import plain
 from transforms.matching.automatic import kinds
 from transforms.matching.automatic.cleaning import Cleaner, Slot, codes, slots_of
@@ -77,7 +79,7 @@ def prepared(task: Task, settings: Automatic, base: KnowledgeBase) -> Prepared:
     first = pl.col(ROW) == pl.col(FIRST)
     rows, censuses = counted(features.filter(first).drop(FIRST), fields)
     some = rows.filter(pl.col(CONTENT) % max(1, rows.count() // SAMPLED_ROWS) == 0).collect().sort(CONTENT).rechunk()
-    observer = Observer(fields, _vocabularies(rows, fields), _nicknames(fields, base))
+    observer = Observer(fields, _vocabularies(rows, fields), *_given_names(fields, base))
     return Prepared(
         contents, cleaner, fields, rows, features.select(ROW, FIRST).filter(~first), some, censuses, observer
     )
@@ -113,10 +115,13 @@ def _vocabularies(rows: Table, fields: Sequence[Field]) -> dict[str, Vocabulary]
     return {name: Vocabulary.of(evenly(rows.select(Slot(name).text), _TEXTS).to_series()) for name in worded}
 
 
-def _nicknames(fields: Sequence[Field], base: KnowledgeBase) -> pl.Series:
+def _given_names(fields: Sequence[Field], base: KnowledgeBase) -> tuple[pl.Series, pl.Series]:
+    """See `Observer`. Bob and Rob are both Robert, and Sara sounds like Sarah."""
     if not any(field.kind == kinds.GIVEN for field in fields):
-        return pl.Series(dtype=pl.UInt32)
-    pairs = base["given_name"].nicknames.pairs()  # type: ignore[attr-defined]
-    pairs = pl.concat([pairs, pairs.select(name="alternate", alternate="alternate")]).unique()
-    pairs = pairs.join(pairs, on="alternate")  # Bob and Rob are both Robert
-    return (codes(pairs["name"]) ^ codes(pairs["name_right"])).unique()
+        return pl.Series(dtype=pl.UInt32), pl.Series(dtype=pl.UInt32)
+    nicknames, known = Nicknames(base.words), squeeze(base.words.table("given_names")["word"]).unique()
+    pairs = nicknames.pairs()
+    sounds = pl.DataFrame({"name": known, "alternate": "~" + nicknames.sound(known)})
+    pairs = pl.concat([pairs, pairs.select(name="alternate", alternate="alternate"), sounds]).unique()
+    pairs = pairs.join(pairs, on="alternate")
+    return (codes(pairs["name"]) ^ codes(pairs["name_right"])).unique(), codes(known)

@@ -45,7 +45,7 @@ _OF_HOUSEHOLDS = (
 )
 _OF_THINGS = (
     Kinship("same premises", 0.1, {**_PLACE, "name": 0, "phone": 0.3}, needs=("street", "phone"), alike=0.05),
-    Kinship("branches", 0.1, {"name": 1, "street": 0, "postcode": 0.1, "city": 0.4}, 0.5, ("street", "postcode")),
+    Kinship("branches", 0.3, {"name": 1, "street": 0, "postcode": 0.15, "city": 0.5}, 0.6, ("street", "postcode")),
     # Such as two models of one make, or two songs on one album.
     Kinship(
         "related", 0.1, {"name": 0, "street": 0, "phone": 0.01, "identifier": 0.01}, 0.7, ("text", "number"), alike=0.9
