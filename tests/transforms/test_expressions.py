@@ -87,6 +87,9 @@ CALCULATIONS = {
     "try_cast(mixed as integer)": [12, None, 13],
     "cast(amount * 1 as int)": [9, 1200, None],
     "typed::text || '!' -- a remark": ["1!", "2!", "!"],
+    " + ".join(["amount / 10"] * 30): [28.5, 3600, None],
+    "trim(" * 30 + "name" + ")" * 30: ["Ann O'Brill", "bo", None],
+    "round(big) || round(2.675, 2) || round(-0.5)": ["91000000000000000112.68-1", "12.68-1", "22.68-1"],
     "'It''s'": ["It's"] * 3,
 }
 CONDITIONS = {
@@ -143,7 +146,7 @@ MISTAKES = {
 }
 
 
-@pytest.mark.parametrize("text", CALCULATIONS)
+@pytest.mark.parametrize("text", CALCULATIONS, ids=lambda text: text[:60])
 def test_calculations(text):
     assert results(text) == CALCULATIONS[text]
     assert results(text, rows=0) == []

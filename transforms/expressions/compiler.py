@@ -12,7 +12,7 @@ from qkb.errors import OnefoldError, did_you_mean
 from qkb.readings import Reading
 from transforms.conversion import ColumnType, converted, formatted, reading_of
 from transforms.expressions.functions import ARGUMENTS, FUNCTIONS, OTHER_NAMES
-from transforms.expressions.operands import Cell, Choice, Computed, Given, Operand, calculated, shared_kind
+from transforms.expressions.operands import Cell, Choice, Computed, Given, Operand, calculated, once, shared_kind
 from transforms.expressions.syntax import Node, parse
 from transforms.headings import find_column
 from transforms.table import ROW, Table
@@ -109,7 +109,8 @@ class _Compiler:
     def column(self, name: str) -> Operand:
         column = find_column(name, self.table.columns, f"If you mean text, write '{name}'.")
         if self.table.schema[column] != pl.String:
-            return self.computed(pl.col(column))
+            value = pl.col(column)
+            return self.computed(value.fill_nan(None) if self.table.schema[column].is_float() else value)
         return self.cells.setdefault(column, Cell(self.table, column))
 
     def fixed(self, node: Node, user: str) -> str:
@@ -146,11 +147,10 @@ class _Compiler:
             raise OnefoldError(f"{name} is written {name}({function.arguments}).")
         if function.build is None:
             return self.of_any_kind(name, nodes)
-        arguments = (
-            self.fixed(node, name) if ARGUMENTS[role] == "fixed" else self.operand(node).to(ARGUMENTS[role])  # type: ignore[arg-type]
-            for role, node in zip(wanted, nodes, strict=False)
-        )
-        return self.computed(function.build(*arguments))
+        roles = [ARGUMENTS[role] for role in wanted[: len(nodes)]]
+        fixed = {place: self.fixed(nodes[place], name) for place, role in enumerate(roles) if role == "fixed"}
+        values = [self.operand(node).to(role) for node, role in zip(nodes, roles, strict=True) if role != "fixed"]
+        return self.computed(once(self.table, partial(_called, function.build, fixed), *values))
 
     def of_any_kind(self, name: str, nodes: Sequence[Node]) -> Operand:
         blank = Node("constant", "NULL")
@@ -166,6 +166,13 @@ class _Compiler:
         kind = shared_kind(options, for_equality=False)
         extreme = pl.max_horizontal if name == "GREATEST" else pl.min_horizontal
         return self.computed(extreme(option.to(kind) for option in options))
+
+
+def _called(build: Callable[..., pl.Expr], fixed: Mapping[int, str], *values: pl.Expr) -> pl.Expr:
+    arguments: list[pl.Expr | str] = list(values)
+    for place, text in fixed.items():
+        arguments.insert(place, text)
+    return build(*arguments)
 
 
 def _compared(sign: str, left: Operand, right: Operand) -> pl.Expr:

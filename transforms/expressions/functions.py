@@ -1,11 +1,13 @@
 """The functions that an expression can call. The editor's completion and help come from this list."""
 
 import datetime as dt
+import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
+from qkb.errors import OnefoldError
 from transforms.conversion import exact
 from transforms.patterns import checked, groups_of, replacement
 
@@ -19,13 +21,14 @@ class Function(NamedTuple):
 
 
 # A fixed argument is the same in every row, and is handed over as text.
-ARGUMENTS = {
+ARGUMENTS: dict[str, Literal["text", "number", "date", "fixed"]] = {
     **dict.fromkeys(["text", "part"], "text"),
     **dict.fromkeys(["number", "count", "start", "power"], "number"),
     **dict.fromkeys(["year", "month", "day"], "number"),
     **dict.fromkeys(["date", "end"], "date"),
     **dict.fromkeys(["pattern", "old", "new", "separator", "filler", "characters", "digits"], "fixed"),
 }
+_NUDGE = 1 + 2**-51  # 1.005 is stored as a little less, and must still be rounded up
 
 
 def _count(number: pl.Expr) -> pl.Expr:
@@ -53,9 +56,15 @@ def _extract(text: pl.Expr, pattern: str) -> pl.Expr:
 
 def _round(number: pl.Expr, digits: str = "0") -> pl.Expr:
     """Halves go away from zero, as in SQL and spreadsheets."""
-    places = max(min(int(float(digits)), 15), -15)
-    scaled = exact(number * 10.0**places).round(0, "half_away_from_zero")
-    return exact(scaled / 10.0**places) if places > 0 else (scaled * 10.0**-places).cast(pl.Int64, strict=False)
+    if not re.fullmatch("-?1?[0-9]", digits):
+        raise OnefoldError(f"ROUND takes a number of decimals, such as 2, and not {digits}.")
+    places = int(digits)
+    scaled = (number * (10.0**places * _NUDGE)).round(0, "half_away_from_zero")
+    is_whole = number == number.floor()  # and may be too large to be nudged
+    if places > 0:
+        return pl.when(is_whole).then(number).otherwise((scaled / 10.0**places).round(places))
+    rounded = (scaled * 10.0**-places).cast(pl.Int64, strict=False)
+    return pl.when(is_whole & (places == 0)).then(number.cast(pl.Int64, strict=False)).otherwise(rounded)
 
 
 def _finite(number: pl.Expr) -> pl.Expr:

@@ -22,11 +22,27 @@ from transforms.table import Table
 Kind = Literal["text", "number", "date", "flag"]
 TYPES: dict[Kind, pl.DataType] = {"text": pl.String(), "number": pl.Int64(), "date": pl.Date(), "flag": pl.Boolean()}
 _WORDS = {"text": "text", "number": "a number", "date": "a date", "flag": "a condition"}
+_RESULT = "the result"
 _SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 
 def dtype_of(table: Table, value: pl.Expr) -> pl.DataType:
     return pl.LazyFrame(schema=table.schema).select(value).collect_schema().dtypes()[0]
+
+
+def once(table: Table, build: Callable[..., pl.Expr], *values: pl.Expr) -> pl.Expr:
+    """`build(*values)`, with each value worked out once. polars would repeat it for every mention, at every depth."""
+    if not values:
+        return build()
+    work = partial(_built, recipe=build(*(pl.nth(place) for place in range(len(values)))))
+    return pl.map_batches(values, work, return_dtype=dtype_of(table, build(*values)), is_elementwise=True)
+
+
+def _built(values: Sequence[pl.Series], recipe: pl.Expr) -> pl.Series:
+    rows = next((len(each) for each in values if len(each) != 1), 1)  # a constant comes as one value
+    columns = (each if len(each) == rows else each.new_from_index(0, rows) for each in values)
+    frame = pl.DataFrame({_RESULT + "'" * place: each for place, each in enumerate(columns)})
+    return frame.lazy().select(recipe).collect(engine="in-memory").to_series()
 
 
 class Operand(ABC):
@@ -91,12 +107,11 @@ class Computed(Operand):
     def to(self, kind: Kind) -> pl.Expr:
         if kind == self.kind == "number":
             wide = self.dtype in (pl.UInt64, pl.Int128) or not self.dtype.is_integer()
-            return self.value.cast(pl.Float64).fill_nan(None) if wide else self.value.cast(pl.Int64)
+            return self.value.cast(pl.Float64 if wide else pl.Int64)
         if kind == self.kind == "date" and isinstance(self.dtype, pl.Datetime):
             return self.value.dt.replace_time_zone(None).dt.cast_time_unit("us")
         if kind == "text":
-            text = as_text(self.value, self.dtype)
-            return pl.when(~is_blank(text)).then(text)
+            return once(self.table, lambda text: pl.when(~is_blank(text)).then(text), as_text(self.value, self.dtype))
         if kind == self.kind or (self.kind, kind) == ("flag", "number"):
             return self.value.cast(pl.Int64) if kind == "number" else self.value
         if self.kind == "text":
@@ -105,15 +120,10 @@ class Computed(Operand):
 
     def as_column(self, read: Callable[[Table, str], pl.Expr]) -> pl.Expr:
         """For work that must see all the values first, such as settling a decimal mark."""
-        name = "the result"
-        table = self.table.select(self.value.alias(name), *self.table.hidden)
-        value = read(table, name)
-        work = partial(_evaluated, name=name, value=value)
-        return self.value.map_batches(work, return_dtype=dtype_of(table, value), is_elementwise=True)
-
-
-def _evaluated(values: pl.Series, name: str, value: pl.Expr) -> pl.Series:
-    return values.to_frame(name).select(value).to_series()
+        table = self.table.select(self.value.alias(_RESULT), *self.table.hidden)
+        value = read(table, _RESULT)
+        work = partial(_built, recipe=value)
+        return pl.map_batches([self.value], work, return_dtype=dtype_of(table, value), is_elementwise=True)
 
 
 @dataclass
@@ -196,16 +206,20 @@ def calculated(table: Table, sign: str, left: Operand, right: Operand) -> Operan
         if kinds[0] is None or kinds == ("number", None):
             return Given(None)  # every result is blank, and could be a number or a date
     one, other = left.to("number"), right.to("number")
+    whole = sign != "/" and dtype_of(table, one + other).is_integer()
+    if whole and sign in _SIGNS:
+        whole = not table.totals({"overflows": _SIGNS[sign](one.cast(pl.Float64), other).abs() > 9.2e18})["overflows"]
+    return Computed(table, once(table, partial(_arithmetic, sign, whole), one, other))
+
+
+def _arithmetic(sign: str, whole: bool, one: pl.Expr, other: pl.Expr) -> pl.Expr:
+    one = one if whole else one.cast(pl.Float64)
     if sign in "/%":
         divisor = pl.when(other != 0).then(other)
         result = one / divisor if sign == "/" else one.abs() % divisor.abs() * one.sign()
     else:
-        result, rough = _SIGNS[sign](one, other), _SIGNS[sign](one.cast(pl.Float64), other)
-        if dtype_of(table, result).is_integer() and table.totals({"overflows": rough.abs() > 9.2e18})["overflows"]:
-            result = rough
-    if dtype_of(table, result).is_integer():
-        return Computed(table, result)
-    return Computed(table, exact(result, pl.max_horizontal(one.abs(), other.abs()) if sign in "+-%" else None))
+        result = _SIGNS[sign](one, other)
+    return result if whole else exact(result, pl.max_horizontal(one.abs(), other.abs()) if sign in "+-%" else None)
 
 
 def _moment(operand: Operand) -> pl.Expr:

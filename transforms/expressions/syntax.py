@@ -172,7 +172,10 @@ class _Parser:
         left = self.arithmetic(level + 1)
         while sign := self.take(*_ARITHMETIC[level]):
             parts = (left, self.arithmetic(level + 1))
-            left = Node("call", "CONCAT", parts) if sign == "||" else Node("arithmetic", sign, parts)
+            if sign == "||":
+                left = Node("call", "CONCAT", (*left.parts, parts[1]) if left[:2] == ("call", "CONCAT") else parts)
+            else:
+                left = Node("arithmetic", sign, parts)
         return left
 
     def signed(self) -> Node:

@@ -15,7 +15,7 @@ from qkb.errors import OnefoldError
 from transforms.formats import limits
 from transforms.formats.kinds import is_packed
 
-FIRST_BLOCK, BLOCK = 1 << 18, 8 << 20
+FIRST_BLOCK, BLOCK = 1 << 18, 4 << 20
 END_MARK = b"\x1a"  # with which old programs end a file
 
 _WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]

@@ -30,7 +30,6 @@ CLEAN = [["id", "v"], ["1", "a"], ["2", "b"]]
         "\n\nid,v\n\n1,a\n , \n2,b\n\n",
         "# exported, with remarks, by hand\nid,v\n1,a\n2,b\n",
         "# a remark, and another\n" * 50 + "id\tv\n1\ta\n2\tb\n",
-        '\ufeff"Data Source","Indicators",\n\n"Last Updated","2024-01-01",\n\n"id","v",\n"1","a",\n"2","b",\n',
         '"Account:";"1234 / Main";\n\n"From:";"27.12.2012";\n"To:";"4.1.2013";\n\n"id";"v";\n"1";"a";\n"2";"b";\n',
         "Report\nCreated:,today\n\nid,v\n1,a\n2,b\n",
         "\ufeffsep=;\r\nid;v\r\n1;a\r\n2;b\r\n",
@@ -80,6 +79,11 @@ def test_an_export_in_which_quotes_are_text(read, refusal):
     text = 'id\tv\n1\t"Big" Bo\n2\t"a\n'
     assert "Quotes enclose cells" in refusal(text)
     assert read(text, quotes=False)[1:] == [["1", '"Big" Bo'], ["2", '"a']]
+
+
+def test_details_above_a_table_whose_headings_are_years(read):
+    text = '"Source","Bank",\n\n"Updated","2024-01-01",\n\n"Country","Code","2022","2023",\n"Togo","TGO","","1.5",\n'
+    assert read(text) == [["Country", "Code", "2022", "2023"], ["Togo", "TGO", None, "1.5"]]
 
 
 def test_repeated_and_blank_headings_get_names(read):
