@@ -155,7 +155,9 @@ class Cluster(Step, Automatic, _Rules):
         """See `Clustering.near_misses`. For rules, they are the pairs that match once one demand is eased."""
         if not self.rules:
             return clustering.near_misses(clustering.resolution.matches)
-        eased = self.model_copy(update={"rules": [each for rule in self.active_rules for each in rule.relaxed()]})
+        eased = self.model_copy(
+            update={"rules": [each for rule in self.active_rules for each in (rule, *rule.relaxed())]}
+        )
         found = eased._matcher(clustering.context, clustering.task).matches()
         return clustering.near_misses(replace(found, near_misses=found.links))
 

@@ -108,7 +108,7 @@ def _reasons(
     reasons = ["A decision keeps them apart."] * decided
     for trait, name in graph.traits.items():
         if facts.drop_nulls(trait).select(pl.min_horizontal(pl.col("id", trait).n_unique()) > 1).item():
-            reasons.append(f"Their clusters differ in {name}, which must never differ.")
+            reasons.append(f"No cluster may hold two values of {name}, and theirs differ.")
     if setup.scope != "all":
         placed = clustering.task.rows.select(ROW, SOURCE).filter(among).collect().join(both, on=ROW)
         sources = placed.filter(pl.col(ROW).is_in([ours[ROW], theirs[ROW]]))[SOURCE].n_unique()

@@ -68,7 +68,7 @@ def test_explain_gives_the_path_and_moves_no_ids(desk, onefold):
     ("keys", "settings", "words"),
     [
         (("k3", "k4"), {}, "3 edits apart, and must be at most 1 edit apart"),
-        (("k1", "k3"), {"never_differ": ["born"]}, "differ in born"),
+        (("k1", "k3"), {"never_differ": ["born"]}, "two values of born"),
         (("k1", "k2"), {"never_differ": ["born"]}, "k2 fits more than one"),
         (("k1", "k3"), {"mode": "all_pairs"}, "match every other"),
         (("k1", "k5"), {"source": "from", "scope": "within"}, "different sources"),

@@ -131,6 +131,11 @@ def test_another_rule_settles_which_it_is(desk):
     assert groups(desk.run(rows, by(["mail"], [like("name", "name")]))) == "1 3 | 2"
 
 
+def test_where_one_rule_tells_father_from_son_no_other_joins_them(desk):
+    rows = values("Odell Varnum Sr", "Odell Varnum Jr", "Odell Vranum Jr")
+    assert groups(desk.run(rows, by([like("v", "name")], [{"column": "v", "edits": 1}]))) == "1 | 2 3"
+
+
 def test_a_weak_match_is_marked_for_review(desk):
     out = desk.run(values("J Quill", "John Quill", "Bob Strand", "Robert Strand"), by([like("v", "name")]))
     assert (groups(out), flagged(out, "review")) == ("1 2 | 3 4", "1 2")

@@ -75,11 +75,12 @@ class Constraints:
         """Each `cluster` with its `values` that people chose, as JSON; and the decisions whose column is gone."""
         cluster_of = dict(members.select(ROW, "cluster").iter_rows())
         decisions = [each for each in self.decisions if each.kind == "value" and self._there(each.keys)]
-        lost = [each for each in decisions if each.column not in table.schema]
-        decisions = [each for each in decisions if each.column in table.schema]
+        columns = set(table.columns)
+        lost = [each for each in decisions if each.column not in columns]
+        decisions = [each for each in decisions if each.column in columns]
         givers = {self.rows[each.keys[0]] for each in decisions if each.others}
         texts = (pl.col(column).cast(pl.String) for column in {str(each.column) for each in decisions if each.others})
-        given = table.filter(pl.col(ROW).is_in(list(givers))).select(ROW, *texts).collect()
+        given = table.select(ROW, *texts).filter(pl.col(ROW).is_in(list(givers))).collect()
         cells = given.rows_by_key(ROW, named=True, unique=True, include_key=True)
         values: dict[int, dict[str, str | None]] = defaultdict(dict)
         for decision in decisions:

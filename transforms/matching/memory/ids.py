@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from uuid import uuid4
 
+import numpy as np
 import polars as pl
 
 from transforms.context import Context
@@ -115,12 +116,14 @@ class StableIds:
 
 def _heirs(known: pl.DataFrame) -> pl.DataFrame:
     """The claim is by rows of the last run, then by rows that are back, then by the least key."""
-    spans = known.group_by("old").agg(cluster=pl.col("cluster").min(), last=pl.col("cluster").max())
-    whole = spans["cluster"] == spans["last"]
-    parts = known.filter(pl.col("old").is_in(spans["old"].filter(~whole).implode())).group_by("old", "cluster")
+    old, cluster = known["old"].to_numpy(), known["cluster"].to_numpy()
+    heir = np.full(old.max(initial=0) + 1, -1)
+    heir[old] = cluster
+    parts = known.filter(pl.col("old").is_in(np.unique(old[heir[old] != cluster]))).group_by("old", "cluster")
     claims = parts.agg(pl.col("present").sum(), pl.len(), pl.col("key").min())
     best = claims.sort("present", "len", "key", descending=[True, True, False]).unique("old", keep="first")
-    return pl.concat([spans.filter(whole).select("old", "cluster"), best.select("old", "cluster")])
+    heir[best["old"].to_numpy()] = best["cluster"].to_numpy()
+    return pl.DataFrame({"old": np.flatnonzero(heir >= 0), "cluster": heir[heir >= 0]})
 
 
 def _changed(flows: pl.DataFrame) -> pl.DataFrame:

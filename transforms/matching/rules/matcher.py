@@ -116,7 +116,10 @@ class RuleMatcher:
         first, *others = (self._links(number) for number in range(len(self.judge.rules)))
         links, undecided = without_vague_links(first.union(*others), self.fields, list(self.judge.aspects.values()))
         names = [rule.name for rule in self.judge.rules]
-        return Matches(names, links, self.fields.select(ROW, CONTENT), undecided=undecided, sure=SURE)
+        # Where a rule tells Jr from Sr, no other rule joins them: one letter apart, they pass any test for typos.
+        traits = {a.field: f"Jr or Sr in {c.column}" for (c, part), a in self.judge.aspects.items() if part == "suffix"}
+        facts = self.fields.select(ROW, CONTENT, *traits)
+        return Matches(names, links, facts, traits, undecided=undecided, sure=SURE)
 
     def compare(self, left: int, right: int) -> list[Comparison]:
         rows = self.task.rows.filter(pl.col(ROW).is_in([left, right])).collect()
