@@ -6,6 +6,7 @@ import sys
 import typer
 
 from app.cli import decisions, dedupe, discover, example, job, launcher, profile, qkb, run, studio
+from app.cli.allocator import reuse_memory
 from qkb.errors import OnefoldError
 
 FAILED = 1
@@ -33,6 +34,7 @@ app.command()(launcher.launcher)
 
 
 def main() -> None:
+    reuse_memory()
     try:
         app()
     except OnefoldError as error:
