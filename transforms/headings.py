@@ -23,11 +23,6 @@ class MissingColumn(OnefoldError):
         self.column = column
 
 
-def usable(heading: str) -> str:
-    """polars would take "*" for all columns, and "^a$" for a pattern."""
-    return f"({heading})" if heading == "*" or (heading.startswith("^") and heading.endswith("$")) else heading
-
-
 def find_column(name: str, headings: Sequence[str], hint: str = "") -> str:
     """The exact heading, else the one that differs only in case or outer spaces."""
     if guarded(name) in headings:

@@ -29,7 +29,9 @@ _KINDS = {
 
 def _paired(on: Any) -> Any:
     """A column that both sides have need be named only once."""
-    return {name: name for name in ([on] if isinstance(on, str) else on)} if isinstance(on, str | list) else on
+    names = [on] if isinstance(on, str) else on
+    is_list = isinstance(names, list) and all(isinstance(name, str) for name in names)
+    return {name: name for name in names} if is_list else on
 
 
 class Join(Step):

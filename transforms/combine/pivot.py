@@ -10,7 +10,7 @@ from transforms.combine._suggestions import amounts, categories
 from transforms.context import Context
 from transforms.conversion import as_text
 from transforms.formats.limits import MOST_COLUMNS
-from transforms.headings import usable
+from transforms.headings import guarded
 from transforms.settings import Column, Columns
 from transforms.step import Reach, Step, listed
 from transforms.summaries import FIGURE_NAMES, Figure, summarized
@@ -73,7 +73,7 @@ class Pivot(Step):
         heading = as_text(table.filled(self.headings), table.schema[self.headings]).str.strip_chars()
         table = table.with_columns(heading.str.strip_prefix(HIDDEN).fill_null("(blank)").alias(_HEADING))
         found = self._names(table, by)
-        names, renamed = list(map(usable, found)), {name: usable(name) for name in found if usable(name) != name}
+        names, renamed = list(map(guarded, found)), {name: guarded(name) for name in found if guarded(name) != name}
         cells = self._cells(table, by).with_columns(pl.lit(True).alias(_ALL))
         keys, counts = by or [_ALL], self.values is None or self.figure in ("count", "distinct")
 

@@ -21,6 +21,7 @@ from transforms.data._place import (
 )
 from transforms.formats import csv_write, json, parquet, xlsx
 from transforms.formats.kinds import format_of, format_to_write, suffix_of
+from transforms.headings import unguarded
 from transforms.settings import Columns, Name, OutputFile
 from transforms.step import Reach, Step, listed
 from transforms.table import HIDDEN, ORIGIN, Table, row_name
@@ -157,13 +158,16 @@ class Write(Step):
         keys = self.keys if self.mode == "upsert" else []
         if keys:
             _check_keys(table, keys)
-        both = table.with_columns(**{TYPED + name: table.typed(name) for name in table.columns})
-        changed = [TYPED + name for name in table.columns if both.schema[TYPED + name] != table.schema[name]]
+        typed = {TYPED + unguarded(name): name for name in table.columns}
+        both = table.with_columns(**{copy: table.typed(name) for copy, name in typed.items()})
+        changed = [copy for copy, name in typed.items() if both.schema[copy] != table.schema[name]]
         staged = context.scratch_file("rows.parquet")
         parquet.write(staged, chunks(both, context, parquet.encoded, changed))
         database = database_at(self.url or "", self.password_env, context.folder)
         context.effects.append(
-            WriteTable(database=database, table=self.table, mode=self.mode, keys=keys, staged=staged)
+            WriteTable(
+                database=database, table=self.table, mode=self.mode, keys=list(map(unguarded, keys)), staged=staged
+            )
         )
 
 

@@ -181,7 +181,7 @@ def _compared(sign: str, left: Operand, right: Operand) -> pl.Expr:
             blank = one.to(one.kind or "text").is_null()
             return ~blank if sign == "<>" else blank
     kind = shared_kind([left, right], for_equality=sign in ("=", "<>", "IS"))
-    return _COMPARISONS[sign](left.to(kind), right.to(kind))  # type: ignore[no-any-return,operator]
+    return _COMPARISONS[sign](left.to(kind), right.to(kind))  # type: ignore[no-any-return]
 
 
 def _among(subject: Operand, *options: Operand) -> pl.Expr:

@@ -135,7 +135,7 @@ class Given(Operand):
     def likely(self) -> Kind | None:
         return next(
             (kind for kind in ("number", "date") if self.value(kind) is not None), "text" if self.text else None
-        )  # type: ignore[return-value,arg-type]
+        )
 
     def is_code(self) -> bool:
         return bool(re.match(r"\s*(?:\+|0[0-9])", self.text or ""))
@@ -230,7 +230,7 @@ def shared_kind(operands: Sequence[Operand], for_equality: bool) -> Kind:
     """What values are compared as. Codes such as 007 equal only the same text."""
     kinds = {operand.kind for operand in operands}
     if fixed := next((kind for kind in ("date", "number", "flag") if kind in kinds), None):
-        return fixed  # type: ignore[return-value]
+        return fixed
     texts = [operand for operand in operands if isinstance(operand, Given)]
     if "text" in kinds or (for_equality and any(operand.likely() == "text" for operand in texts)):
         return "text"

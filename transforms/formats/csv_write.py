@@ -12,6 +12,7 @@ import polars as pl
 
 from qkb.errors import OnefoldError
 from transforms.formats.text import created
+from transforms.headings import unguarded
 
 # What a spreadsheet would execute: a formula, or a call or a DDE link after a sign.
 _LIVE = r"(?s)^\s*(?:=|[-+@].*?(?:[A-Za-z_][A-Za-z0-9_.]*\(|\|.*!))"
@@ -69,7 +70,7 @@ def write(path: Path, names: Sequence[str], chunks: Iterable[tuple[bytes, int]],
     guarded = 0
     with created(path) as file:
         file.write("".encode(style.encoding))
-        for data, count in chain([style.rows(pl.DataFrame([list(names)], orient="row"))], chunks):
+        for data, count in chain([style.rows(pl.DataFrame([list(map(unguarded, names))], orient="row"))], chunks):
             file.write(data)
             guarded += count
     return guarded

@@ -177,7 +177,7 @@ def _whole(connection: sql.Connection, name: str) -> sql.Select[Any]:
 
 def _bound(query: str, params: Mapping[str, str]) -> sql.TextClause:
     """Each ${name} reaches the database as a value, apart from the query's text."""
-    values = []
+    values: list[sql.BindParameter[Any]] = []
 
     def part(match: re.Match[str]) -> str:
         name = match["name"]

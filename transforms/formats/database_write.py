@@ -52,7 +52,7 @@ class WriteTable(Effect):
             return shared[address]
         if file and not file.exists():
             file.parent.mkdir(parents=True, exist_ok=True)
-            stack.callback(lambda: file.exists() and not file.stat().st_size and file.unlink())
+            stack.callback(_remove_if_empty, file)
         connection = stack.enter_context(self.database.connected(writing=True))
         stack.callback(_open.reset, _open.set({**shared, address: connection}))
         return connection
@@ -96,7 +96,7 @@ class WriteTable(Effect):
     def _new_columns(self, dialect: sql.Dialect) -> Iterator[sql.Column[Any]]:
         rows = pl.scan_parquet(self.staged, glob=False)
         schema = rows.collect_schema()
-        longest = rows.select(pl.col(pl.String).str.len_bytes().max()).collect()
+        longest = rows.select(pl.selectors.string().str.len_bytes().max()).collect()
         for name in self._columns:
             if len(name.encode()) > dialect.max_identifier_length:
                 raise OnefoldError(f'The name "{name}" is too long for this database. Rename the column.')
@@ -136,7 +136,9 @@ class WriteTable(Effect):
     ) -> None:
         # Untyped, so that the database's own rules convert or refuse each value.
         bare = sql.table(table.name, *map(sql.column, names.values()), schema=table.schema)
-        cells = {bare.c[name]: sql.bindparam(f"{HIDDEN}{place}") for place, name in enumerate(names.values())}
+        cells: dict[sql.ColumnClause[Any], sql.BindParameter[Any]] = {
+            bare.c[name]: sql.bindparam(f"{HIDDEN}{place}") for place, name in enumerate(names.values())
+        }
         if not self.keys:
             connection.execute(bare.insert().values(cells), rows)
             return
@@ -149,6 +151,11 @@ class WriteTable(Effect):
             connection.execute(bare.update().where(*same).values(others), rows)
         absent = sql.select(*cells.values()).where(~sql.exists().where(*same))
         connection.execute(bare.insert().from_select(list(cells), absent), rows)
+
+
+def _remove_if_empty(file: Path) -> None:
+    if file.exists() and not file.stat().st_size:
+        file.unlink()
 
 
 def _take_back(connection: sql.Connection, table: sql.Table) -> None:

@@ -46,7 +46,7 @@ def settled_readings(table: Table, sample: pl.DataFrame, comma_separated: bool) 
             [decimal] = marks
             notes.append(f'"{name}" is read with "{decimal}" as its decimal mark, going by the rest of the file.')
         elif reading.ambiguous and reading.kind == "date" and (len(orders) == 1 or _is_dotted(sample[name])):
-            [order] = orders if len(orders) == 1 else ["day_first"]
+            order = next(iter(orders)) if len(orders) == 1 else "day_first"
             notes.append(
                 f'The dates in "{name}" are read {str(order).replace("_", " ")}, going by the rest of the file.'
             )

@@ -10,7 +10,7 @@ from qkb.errors import OnefoldError
 from qkb.readings import is_blank
 from transforms.formats import limits
 from transforms.formats.request import Request
-from transforms.headings import usable
+from transforms.headings import guarded
 from transforms.table import HIDDEN
 
 Row = Sequence[str]
@@ -47,11 +47,7 @@ def take_header(rows: Sequence[Row], request: Request, lines: Sequence[int] | No
 def column_names(headings: Row, width: int, request: Request) -> list[str]:
     """Trimmed, with a name for each blank heading and a number for each repeat."""
     limits.check_columns(width)
-    typed = [heading.strip().removeprefix(HIDDEN) for heading in (*headings, *[""] * (width - len(headings)))]
-    given = list(map(usable, typed))
-    request.notes += [
-        f'The heading "{old}" is read as "{new}".' for old, new in zip(typed, given, strict=True) if old != new
-    ]
+    given = [heading.strip().removeprefix(HIDDEN) for heading in (*headings, *[""] * (width - len(headings)))]
     reserved, repeats, names = set(given), dict[str, int](), dict[str, None]()
     for place, heading in enumerate(given, 1):
         name = base = heading or f"column_{place}"
@@ -63,7 +59,7 @@ def column_names(headings: Row, width: int, request: Request) -> list[str]:
             request.unnamed.append(name)
         elif name != heading:
             request.notes.append(f'The heading "{heading}" repeats: column {place} is called "{name}".')
-    return list(names)
+    return list(map(guarded, names))
 
 
 def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:

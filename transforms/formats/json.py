@@ -17,6 +17,7 @@ from transforms.formats.header import column_names
 from transforms.formats.request import BadRow, Request
 from transforms.formats.text import created, detect_encoding, line_blocks, utf8_blocks
 from transforms.formats.values import as_text, series_of, unified
+from transforms.headings import guarded, unguarded
 
 _CELLS_PER_BATCH = 500_000
 _TOO_DEEP = f"it is nested over {limits.DEEPEST_JSON} levels deep, which is the limit"
@@ -43,7 +44,7 @@ def read(path: Path, request: Request, lines: bool) -> Iterator[pl.DataFrame]:
     records = _lines(line_blocks(blocks), request) if lines else _document(blocks, request)
     names: list[str] = []
     for batch in unified(_frames(records), request.scratch):
-        names = names or column_names(batch.columns, batch.width, request)
+        names = names or column_names(list(map(unguarded, batch.columns)), batch.width, request)
         batch.columns = names
         yield batch
     if not names:
@@ -138,7 +139,9 @@ def _frames(records: Iterator[dict[str, Any]]) -> Iterator[pl.DataFrame]:
         names = dict.fromkeys(name for keys in dict.fromkeys(map(tuple, batch)) for name in keys)
         limits.check_columns(len(names))
         try:
-            yield pl.DataFrame({name: series_of(name, [record.get(name) for record in batch]) for name in names})
+            yield pl.DataFrame(
+                {guarded(name): series_of(name, [record.get(name) for record in batch]) for name in names}
+            )
         except UnicodeEncodeError as error:
             raise OnefoldError("It holds half of a \\u escape pair, which is no character. Export it again.") from error
 
@@ -146,7 +149,9 @@ def _frames(records: Iterator[dict[str, Any]]) -> Iterator[pl.DataFrame]:
 def encoded(batch: pl.DataFrame) -> tuple[bytes, int]:
     """The batch as JSON Lines, and how many."""
     moments = [as_text(column).str.replace(" ", "T") for column in batch if column.dtype == pl.Datetime]
-    batch.with_columns(moments).write_ndjson(lines := io.BytesIO())
+    rows = batch.with_columns(moments)
+    rows.columns = list(map(unguarded, rows.columns))
+    rows.write_ndjson(lines := io.BytesIO())
     return lines.getvalue(), batch.height
 
 

@@ -14,6 +14,7 @@ from transforms.formats.header import column_names
 from transforms.formats.parquet_footer import shifted
 from transforms.formats.request import Request
 from transforms.formats.values import plain
+from transforms.headings import unguarded
 
 CELLS_PER_PIECE = 2_500_000
 _MAGIC = b"PAR1"
@@ -57,7 +58,8 @@ def encoded(batch: pl.DataFrame) -> tuple[bytes, int]:
     import pyarrow.parquet
 
     file = io.BytesIO()
-    pyarrow.parquet.write_table(batch.to_arrow(), file, compression="zstd", write_page_index=False)
+    rows = batch.to_arrow().rename_columns(list(map(unguarded, batch.columns)))
+    pyarrow.parquet.write_table(rows, file, compression="zstd", write_page_index=False)
     data = file.getvalue()
     return data, len(data) - 8 - int.from_bytes(data[-8:-4], "little")
 

@@ -41,8 +41,6 @@ def raw_blocks(path: Path, progress: Callable[[float], None] = lambda share: Non
 
 def detect_encoding(path: Path, head_only: bool = False) -> str:
     """With `head_only`, the answer need only be right for the first block."""
-    import chardet
-
     blocks = raw_blocks(path)
     head = next(blocks, b"")
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) * 8 > len(head):
@@ -52,6 +50,10 @@ def detect_encoding(path: Path, head_only: bool = False) -> str:
         own = locale.getencoding().lower()
         candidates = [*_NARROW, own if own in _OTHER_LATIN else "cp1252"]
         evidence = _telling_cells(head, iter(()) if head_only and head.isascii() else blocks)
+        if evidence.isascii():  # nothing to go by, and the detector is slow to load
+            return "utf-8"
+    import chardet
+
     found = chardet.detect(evidence, include_encodings=candidates, compat_names=False, no_match_encoding=None)
     if found["encoding"] is None:
         raise OnefoldError(

@@ -74,7 +74,7 @@ def unified(batches: Iterable[pl.DataFrame], scratch: Path) -> Iterator[pl.DataF
     too_wide_for_floats: set[str] = set()
     scratch.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=scratch) as folder:
-        files = []
+        files: list[Path] = []
         for batch in batches:
             for column in batch:
                 types.setdefault(column.name, set()).add(column.dtype)

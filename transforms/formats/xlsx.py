@@ -11,6 +11,7 @@ import polars as pl
 
 from qkb.errors import OnefoldError
 from transforms.formats.values import as_text
+from transforms.headings import unguarded
 from transforms.table import ORIGIN, Table, row_name
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL, LONGEST_SHEET_NAME = 1_048_576, 16_384, 32_767, 31
@@ -89,7 +90,7 @@ def _write_sheet(book: Any, sheet: Any, batches: Iterable[pl.DataFrame]) -> None
             for column, values in enumerate(batch.head(200)):
                 longest = max(map(len, [values.name, *as_text(values).drop_nulls()]))
                 sheet.set_column(column, column, min(max(longest + 3, 9), 60))
-                _write_text(sheet, 0, column, values.name, bold)
+                _write_text(sheet, 0, column, unguarded(values.name), bold)
             sheet.freeze_panes(1, 0)
         for cells in batch.iter_rows():
             row += 1

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QWid
 from app.studio.forms.editor import ComboBox
 from app.studio.forms.host import Host
 from app.studio.session import Request
-from app.studio.widgets import Notice, button, column, label, row, tool_button
+from app.studio.widgets import Notice, button, column, label, named, row, tool_button
 from plans.paths import setting_for
 from plans.preview.places import database_tables
 from transforms.formats.address import KINDS, Address
@@ -26,14 +26,16 @@ _FIELDS = {
 
 class ConnectionDialog(QDialog):
     def __init__(self, parent: QWidget, host: Host, writing: bool) -> None:
-        super().__init__(parent, windowTitle="Onefold", minimumWidth=500)
+        super().__init__(parent)
+        self.setWindowTitle("Onefold")
+        self.setMinimumWidth(500)
         self._host, self._writing = host, writing
         self._trying: Request | None = None
         self.kind = ComboBox()
         self.kind.setAccessibleName("Kind")
         for kind, title in KINDS.items():
             self.kind.addItem(title, kind)
-        self.fields = {name: QLineEdit(accessibleName=name, placeholderText=hint) for name, hint in _FIELDS.items()}
+        self.fields = {name: named(QLineEdit(placeholderText=hint), name) for name, hint in _FIELDS.items()}
         self.fields["Password"].setEchoMode(QLineEdit.EchoMode.Password)
         self.fields["Password variable"].setText(host.settings.get("password_env", ""))
         self.fields["Server"].editingFinished.connect(self._take_apart)

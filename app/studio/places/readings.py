@@ -23,7 +23,10 @@ class Readings(QWidget):
         super().__init__()
         self._host = host
         self._shown: object = None
-        self.columns = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, columnCount=2, headerHidden=True)
+        self.columns = QTreeWidget(columnCount=2)
+        self.columns.setRootIsDecorated(False)
+        self.columns.setUniformRowHeights(True)
+        self.columns.setHeaderHidden(True)
         styled(self.columns, "field").setAccessibleName("Columns")
         self.columns.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.columns.itemClicked.connect(self._offer)

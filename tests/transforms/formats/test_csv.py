@@ -88,7 +88,6 @@ def test_details_above_a_table_whose_headings_are_years(read):
 
 def test_repeated_and_blank_headings_get_names(read):
     assert read("a,,a,a_2\nw,x,y,z\n")[0] == ["a", "column_2", "a_3", "a_2"]
-    assert read("*,^a$\nx,y\n")[0] == ["(*)", "(^a$)"]
     assert read("Name:\nAnn\n")[0] == ["Name:"]
 
 

@@ -16,7 +16,7 @@ from plans.runner import Runner
 from plans.sources import read_source
 from plans.staging import commit
 from transforms.context import numbered
-from transforms.headings import usable
+from transforms.headings import guarded
 
 AWKWARD = [
     "007",
@@ -39,7 +39,7 @@ AWKWARD = [
 letters = st.characters(exclude_categories=["Cs", "Cc"], exclude_characters="\ufffe\uffff")
 texts = st.none() | st.sampled_from(AWKWARD) | st.text(letters, max_size=8).filter(str.strip)
 headings = st.lists(
-    st.text("abÄ .%*^$(\"'", min_size=1, max_size=4).map(lambda text: usable(text.strip())).filter(bool),
+    st.text("abÄ .%*^$(\"'", min_size=1, max_size=4).map(lambda text: guarded(text.strip())).filter(bool),
     min_size=1,
     max_size=3,
     unique_by=str.casefold,
@@ -49,7 +49,7 @@ headings = st.lists(
 @st.composite
 def text_tables(draw):
     """Each column starts with a word, so that no target takes it for numbers."""
-    names = draw(headings)
+    names = draw(headings | st.just([guarded("*"), guarded("^a$"), "a"]))
     rows = draw(st.lists(st.tuples(*[texts] * len(names)).filter(any), max_size=5))
     return pl.DataFrame([["word"] * len(names), *rows], schema=dict.fromkeys(names, pl.String), orient="row")
 
@@ -109,3 +109,11 @@ def test_types(tmp_path, request, monkeypatch, kind, rows):
         place = {"url": url, "password_env": "PW", "table": uuid4().hex}
     frame = frame["i", "f", "b"] if kind == "json" else frame
     assert_frame_equal(there_and_back(tmp_path, frame, place), frame, check_exact=True)
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet", "jsonl", "db"])
+def test_headings_that_look_like_patterns(desk, ending):
+    place = {"url": "sqlite:///t.db", "table": "t"} if ending == "db" else {"path": f"t.{ending}"}
+    desk.run("*,^a$,a\nx,1,z\n", extra={"save": {"type": "write", "input": "rows", **place}})
+    assert "\u2060".encode() not in (desk.folder / f"t.{ending}").read_bytes()
+    assert desk.run("", extra={"rows": {"type": "read", **place}}) == [{"*": "x", "^a$": "1", "a": "z"}]
