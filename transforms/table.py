@@ -97,11 +97,11 @@ class Table(ABC):
         """Like `map`, but an engine may put it off, merge it with other work, or do it twice."""
         return self.map(reshape)
 
-    def with_columns(self, *columns: pl.Expr, **named: pl.Expr) -> Table:
+    def with_columns(self, *columns: pl.Expr, **named: pl.Expr | str) -> Table:
         """Row-by-row expressions only."""
         return self.reshaped(lambda batch: batch.with_columns(*columns, **named))
 
-    def select(self, *columns: pl.Expr | str, **named: pl.Expr) -> Table:
+    def select(self, *columns: pl.Expr | str, **named: pl.Expr | str) -> Table:
         """Row-by-row expressions only. Hidden columns go too, unless named."""
         return self.reshaped(lambda batch: batch.select(*columns, **named))
 
