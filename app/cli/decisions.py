@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -60,7 +60,7 @@ def explain(
     print(found.headline, *found.reasons, *(f"Decision {each.number}: {each}." for each in found.decisions), sep="\n")
     if found.path:
         print()
-        print_table(["From", "To", "Linked by", "Score"], (asdict(hop).values() for hop in found.path))
+        print_table(["From", "To", "Linked by", "Score"], map(astuple, found.path))
     print()
     holds = {True: "yes", False: "no", None: ""}
     rows = [[c.rule, c.field, c.left, c.right, c.verdict, holds[c.holds], c.weight] for c in found.comparisons]

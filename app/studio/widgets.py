@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QDialog,
     QFrame,
     QHBoxLayout,
@@ -81,6 +82,12 @@ def button(text: str, act: Act, role: str = "", icon_name: str = "") -> QPushBut
     elif icon_name:
         made.setIcon(icon(icon_name))
     made.clicked.connect(lambda: act())
+    return made
+
+
+def tick_box(text: str, ticked: bool) -> QCheckBox:
+    made = QCheckBox(literal(text))
+    made.setChecked(ticked)
     return made
 
 

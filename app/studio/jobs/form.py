@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import (
-    QCheckBox,
     QDialog,
     QDoubleSpinBox,
     QFormLayout,
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from app.studio.jobs.chores import Chores
 from app.studio.jobs.when import When, form_layout
-from app.studio.widgets import Notice, Part, button, column, frame, label, row, scrolling
+from app.studio.widgets import Notice, Part, button, column, frame, label, named, row, scrolling, tick_box
 from plans.jobs import manage, timers
 from plans.jobs.model import Bounds, Job
 from qkb.errors import OnefoldError
@@ -36,11 +35,12 @@ class JobForm(QDialog):
 
     def __init__(self, parent: QWidget, job: Job, plan_params: Mapping[str, Any]) -> None:
         title = "Edit the job" if job.id else "Schedule this plan"
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.job, self._notice = job, Notice()
         self._chores = Chores(self, self._refused)
-        self._name, self._when = QLineEdit(job.name, accessibleName="Name"), When(job.schedule)
-        self._timer = QCheckBox("Let this computer start it, even with Onefold closed", checked=not job.id)
+        self._name, self._when = named(QLineEdit(job.name), "Name"), When(job.schedule)
+        self._timer = tick_box("Let this computer start it, even with Onefold closed", not job.id)
         if job.id:
             self._timer.hide()
         tabs = QTabWidget()
@@ -60,12 +60,13 @@ class JobForm(QDialog):
         params, engine = form_layout(), form_layout()
         self._params = {}
         for name, default in plan_params.items():
-            field = QLineEdit(self.job.params.get(name, ""), placeholderText=str(default), accessibleName=name)
+            field = named(QLineEdit(self.job.params.get(name, ""), placeholderText=str(default)), name)
             params.addRow(label(name), field)
             self._params[name] = field
         about = "Left empty, a parameter has the plan's value." if plan_params else "This plan has no parameters."
-        self._spark = QCheckBox("Run on Spark", checked=bool(self.job.spark))
-        self._master = QLineEdit(self.job.spark or "local[*]", accessibleName="Master", enabled=bool(self.job.spark))
+        self._spark = tick_box("Run on Spark", bool(self.job.spark))
+        self._master = named(QLineEdit(self.job.spark or "local[*]"), "Master")
+        self._master.setEnabled(bool(self.job.spark))
         self._spark.toggled.connect(self._master.setEnabled)
         engine.addRow("Master", self._master)
         parts = label("Parameters", "heading"), label(about, "help"), params, label("Engine", "heading")
@@ -78,14 +79,14 @@ class JobForm(QDialog):
         self._retries = _number(form, "Retries", job.retries, "", whole=True)
         self._retry_wait = _number(form, "Wait before a retry", job.retry_wait, " minutes")
         self._keep_days = _number(form, "Keep the history", job.keep_days, " days", whole=True)
-        self._command = QLineEdit(manage.command_line(job.on_failure), accessibleName="Failure command")
+        self._command = named(QLineEdit(manage.command_line(job.on_failure)), "Failure command")
         form.addRow("Failure command", self._command)
         form.addRow("", label(_COMMAND, "help", wrap=True))
         return _page(form)
 
     def _gate_page(self) -> QWidget:
         form, bounds = form_layout(), self.job.bounds
-        self._gate = QCheckBox("Hold a run whose figures jump", checked=bounds.on)
+        self._gate = tick_box("Hold a run whose figures jump", bounds.on)
         self._bounds = {
             "rows": _number(form, "Rows of an output", bounds.rows, "% more or fewer"),
             "merge_rate": _number(form, "Merge rate", bounds.merge_rate, " points up or down"),
@@ -145,7 +146,7 @@ class _Number(QDoubleSpinBox):
 
 
 def _number(form: QFormLayout, title: str, value: float, unit: str, whole: bool = False) -> QDoubleSpinBox:
-    field = _Number(decimals=0 if whole else 3, maximum=1e7, suffix=unit, accessibleName=title)
+    field = named(_Number(decimals=0 if whole else 3, maximum=1e7, suffix=unit), title)
     field.setValue(value)
     form.addRow(title, field)
     return field

@@ -11,7 +11,7 @@ from app.studio import theme
 from app.studio.charts import Chart
 from app.studio.icons import icon
 from app.studio.jobs.report import show_page
-from app.studio.widgets import button, clear, column, frame, label, row, tip
+from app.studio.widgets import button, clear, column, frame, label, named, row, tip
 from plans.jobs.model import Run
 from plans.jobs.overview import Overview
 from plans.jobs.schedule import lasting, shown
@@ -66,7 +66,7 @@ class History(QWidget):
         self.runs = _table("Runs", ["Started", "Status", "Took", *_TRENDS, "Note"], numbers=range(2, 6))
         self.runs.currentItemChanged.connect(lambda item: self.chosen.emit(item.data(0, Qt.ItemDataRole.UserRole)))
         self.steps = _table("Steps", ["Step", "Rows in", "Rows out", "Took", ""], numbers=range(1, 4))
-        self.log = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, accessibleName="Log")
+        self.log = named(QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap), "Log")
         self.log.setFont(theme.code_font())
         self.log.verticalScrollBar().rangeChanged.connect(lambda _, end: self.log.verticalScrollBar().setValue(end))
         self._report = button("Open the run report", self._open_report, "link", "file")
@@ -129,7 +129,9 @@ class History(QWidget):
 
 
 def _table(name: str, headings: Sequence[str], numbers: range) -> QTreeWidget:
-    table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName=name)
+    table = named(QTreeWidget(), name)
+    table.setRootIsDecorated(False)
+    table.setUniformRowHeights(True)
     table.setHeaderLabels(list(headings))
     for place in range(len(headings) - 1):
         table.header().setSectionResizeMode(place, QHeaderView.ResizeMode.ResizeToContents)

@@ -5,9 +5,9 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from PySide6.QtCore import Qt, QTime
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFormLayout, QLineEdit, QSpinBox, QTimeEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QCompleter, QFormLayout, QLineEdit, QSpinBox, QTimeEdit, QWidget
 
-from app.studio.widgets import column, frame, label, row, styled
+from app.studio.widgets import column, frame, label, named, row, styled, tick_box
 from plans.jobs.schedule import WEEKDAYS, Rhythm, Schedule, shown
 from qkb.errors import OnefoldError
 
@@ -25,18 +25,19 @@ class When(QWidget):
         super().__init__()
         known = Rhythm.of(schedule.cron)
         rhythm = known or Rhythm()
-        self._repeat = QComboBox(accessibleName="Repeat")
+        self._repeat = named(QComboBox(), "Repeat")
         for every, title in _REPEATS.items():
             self._repeat.addItem(title, every)
         self._repeat.setCurrentIndex(self._repeat.findData(rhythm.every if known else "cron"))
-        self._weekdays = [QCheckBox(name[:3], checked=n in rhythm.weekdays) for n, name in enumerate(WEEKDAYS, 1)]
-        self._day = QComboBox(accessibleName="Day of the month")
+        self._weekdays = [tick_box(name[:3], n in rhythm.weekdays) for n, name in enumerate(WEEKDAYS, 1)]
+        self._day = named(QComboBox(), "Day of the month")
         self._day.addItems([*(f"Day {day}" for day in range(1, 29)), "The last day"])
         self._day.setCurrentIndex((rhythm.day or 29) - 1)
-        self._time = QTimeEdit(QTime(rhythm.hour, rhythm.minute), displayFormat="HH:mm", accessibleName="Time")
-        self._minute = QSpinBox(maximum=59, value=rhythm.minute, suffix=" minutes past", accessibleName="Minute")
-        self._cron = QLineEdit(schedule.cron, placeholderText="minute hour day month weekday", accessibleName="Cron")
-        self._zone = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, accessibleName="Time zone")
+        self._time = named(QTimeEdit(QTime(rhythm.hour, rhythm.minute)), "Time")
+        self._time.setDisplayFormat("HH:mm")
+        self._minute = named(QSpinBox(maximum=59, value=rhythm.minute, suffix=" minutes past"), "Minute")
+        self._cron = named(QLineEdit(schedule.cron, placeholderText="minute hour day month weekday"), "Cron")
+        self._zone = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Time zone")
         self._zone.addItems(_zones())
         self._zone.setCurrentIndex(self._zone.findText(schedule.zone))
         self._zone.setEditText(schedule.zone)

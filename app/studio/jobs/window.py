@@ -18,7 +18,7 @@ from app.studio.jobs.history import STATUSES, History, status_icon
 from app.studio.jobs.report import show_page
 from app.studio.repairs import ask_for_trust
 from app.studio.session import Session
-from app.studio.widgets import Notice, ask, button, column, frame, label, row, styled, tip
+from app.studio.widgets import Notice, ask, button, column, frame, label, named, row, styled, tip
 from plans import file
 from plans.edits import free_name
 from plans.jobs import manage, store, timers
@@ -54,13 +54,15 @@ def open_schedule(parent: Window, document: Document, session: Session) -> QWidg
 
 class JobsWindow(QDialog):
     def __init__(self, parent: QWidget, job_id: int = 0) -> None:
-        super().__init__(parent, Qt.WindowType.Window, windowTitle="Jobs")
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle("Jobs")
         self.seen: Overview | None = None
         self._wanted = job_id, 0  # the job and the run; no run is the newest
         self._asking = False
         self._looks, self._acts = Chores(self, self._cannot_look), Chores(self, self._refused)
         self._health, self._held, self._trouble = Notice(), Notice(), Notice()
-        self.jobs = styled(QListWidget(accessibleName="Jobs", spacing=1), "sidebar")
+        self.jobs = styled(named(QListWidget(), "Jobs"), "sidebar")
+        self.jobs.setSpacing(1)
         self.jobs.setFixedWidth(230)
         self.jobs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.jobs.currentItemChanged.connect(lambda item: self._want(item.data(Qt.ItemDataRole.UserRole), 0))
@@ -185,7 +187,7 @@ class JobsWindow(QDialog):
 
     def _run_now(self) -> None:
         """Apart from the studio, so that closing it does not stop the run."""
-        program, *arguments = *onefold(), "job", "run", self._job.name
+        program, *arguments = [*onefold(), "job", "run", self._job.name]
         process = QProcess()
         process.setProgram(program)
         process.setArguments(arguments)
