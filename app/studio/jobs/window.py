@@ -187,10 +187,10 @@ class JobsWindow(QDialog):
 
     def _run_now(self) -> None:
         """Apart from the studio, so that closing it does not stop the run."""
-        program, *arguments = [*onefold(), "job", "run", self._job.name]
+        program, *arguments = onefold()
         process = QProcess()
         process.setProgram(program)
-        process.setArguments(arguments)
+        process.setArguments([*arguments, "job", "run", self._job.name])
         process.setStandardErrorFile(QProcess.nullDevice())
         if not process.startDetached():
             self._refused(f"The run could not be started: {process.errorString()}")

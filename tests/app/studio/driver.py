@@ -94,8 +94,8 @@ class Studio:
 
     def texts(self, within=None):
         """All that the visible labels and buttons say."""
-        widgets = [*self.find_all(QLabel, within=within), *self.find_all(QAbstractButton, within=within)]
-        return "\n".join(filter(None, (widget.text() for widget in widgets)))
+        said = [widget.text() for kind in (QLabel, QAbstractButton) for widget in self.find_all(kind, within=within)]
+        return "\n".join(filter(None, said))
 
     def front(self):
         return QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
