@@ -91,7 +91,7 @@ def per_distinct(values: pl.Series, work: Callable[[pl.Series], Result]) -> Resu
 
 def sparing_repeats(values: pl.Series, work: Callable[[pl.Series], Result]) -> Result:
     """Finding the distinct values costs more than it saves when most are."""
-    return per_distinct(values, work) if values.approx_n_unique() * 2 < len(values) else work(values)
+    return per_distinct(values, work) if cast(int, values.approx_n_unique()) * 2 < len(values) else work(values)
 
 
 def by_country(

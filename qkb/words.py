@@ -68,7 +68,8 @@ class Words:
         import polars as pl
 
         added, removed = own_entries(name, self.own.get(name, ""))
-        lines = pl.Series([*shipped_lines(name), *(f"{lead}={','.join(more)}" for lead, more in added)], dtype=str)
+        own = (f"{lead}={','.join(more)}" for lead, more in added)
+        lines = pl.Series([*shipped_lines(name), *own], dtype=pl.String)
         lead, variants = lines.str.splitn("=", 2).struct.unnest()
         table = pl.DataFrame({"word": lead, "lead": lead})
         if variants.count():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -12,7 +12,7 @@ from qkb.addresses.grammar import GAPS
 from qkb.addresses.lexicon import Lexicon
 from qkb.addresses.line import PARTS, Role
 from qkb.addresses.tokens import Tokens
-from qkb.definition import Hints, per_distinct
+from qkb.definition import Definition, Hints, per_distinct
 from qkb.definitions.city import City
 from qkb.definitions.country import Country
 from qkb.definitions.postcode import Postcode
@@ -102,7 +102,7 @@ class Addresses:
             field["UNIT"], field["NUMBER"] = self._flats_in_numbers(field["UNIT"], field["NUMBER"])
         reader = self.reader
         for role, definition in zip(_LOCALITY, (reader.city, reader.region, reader.postcode), strict=False):
-            field[role.name] = self._by_country(role, lambda v, h, d=definition: d.match_fields(v, h).to_series())
+            field[role.name] = self._by_country(role, partial(_first_field, definition))
         return pl.DataFrame(field | {"COUNTRY": self.country})
 
     def _flats_in_numbers(self, unit: pl.Series, number: pl.Series) -> tuple[pl.Series, pl.Series]:
@@ -173,6 +173,10 @@ class Addresses:
             rows = (self._home.eq_missing(country) & present).arg_true()
             done.scatter(rows, work(values.gather(rows), Hints(country)))
         return done
+
+
+def _first_field(definition: Definition, values: pl.Series, hints: Hints) -> pl.Series:
+    return definition.match_fields(values, hints).to_series()
 
 
 def _unless_absent(values: pl.Series, work: Callable[[pl.Series], pl.Series]) -> pl.Series:

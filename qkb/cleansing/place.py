@@ -67,13 +67,17 @@ def _line(typed: Mapping[Content, pl.Series], nothing: pl.Series, countries: pl.
     number, unit, box = (per_distinct(typed.get(part, nothing), tidy) for part in ("house_number", "unit", "po_box"))
     if number.count():
         first, later = street.str.splitn("\n", 2).struct.unnest()
-        has_it = (" " + first.str.replace_all(",", " ") + " ").str.contains(" " + number + " ", literal=True)
+        has_it = _holds(" " + first.str.replace_all(",", " ") + " ", " " + number + " ")
         number = either(has_it, None, number)
         first = either(_street_first(first, countries), joined(first, number), joined(number, first))
         street = joined(first, later, separator="\n")
     unit = patch(unit, unit.str.contains(r"^(?:\pL?-?\d[^ ]*|\pL)$"), lambda bare: "#" + bare)
     box = patch(box, box.str.contains(r"^\d"), lambda bare: "PO Box " + bare)
     return joined(street, unit, box, separator="\n").str.replace_all("\n", ", ", literal=True)
+
+
+def _holds(texts: pl.Series, pieces: pl.Series) -> pl.Series:
+    return pl.select(pl.lit(texts).str.contains(pl.lit(pieces), literal=True)).to_series()
 
 
 def _street_first(street: pl.Series, countries: pl.Series) -> pl.Series:
@@ -98,6 +102,6 @@ def _fields(address: Address, lines: pl.Series, hints: Hints) -> pl.DataFrame:
     return parts.select(
         pl.when(in_parts).then(pl.all()).name.keep(),
         whole=first_of(either(addresses.tokens.foreign, standard), kept(lines, problem)),
-        street_first=standard.str.contains(parts["street"] + " " + parts["number"], literal=True),
+        street_first=_holds(standard, parts["street"] + " " + parts["number"]),
         problem=problem,
     ).hstack(addresses.match_fields().select(pl.all().name.prefix("MATCH_")))

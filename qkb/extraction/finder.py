@@ -96,5 +96,5 @@ def _checked(lists: pl.Series, check: Callable[[pl.Series], pl.Series]) -> pl.Se
     rows = lists.alias("value").to_frame().with_row_index("row").explode("value", empty_as_null=True)
     rows = rows.with_columns(value=check(rows["value"]))
     kept = rows.drop_nulls().unique(maintain_order=True).group_by("row", maintain_order=True).agg("value")
-    every = pl.DataFrame({"row": pl.int_range(len(lists), dtype=rows["row"].dtype, eager=True)})
+    every = lists.alias("value").to_frame().with_row_index("row").select("row")
     return every.join(kept, on="row", how="left", maintain_order="left")["value"]

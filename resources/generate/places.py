@@ -48,7 +48,7 @@ def countries() -> Iterator[str]:
 
 def address_rules(code: str) -> dict[str, dict[str, str]]:
     try:
-        return load_validation_data(code)
+        return dict(load_validation_data(code))
     except ValueError:
         return {code: {}}
 

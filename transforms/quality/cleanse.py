@@ -112,7 +112,7 @@ class Cleanse(Locale, _Cleansing, Step):
             guesses = (f'"{column}" as {CONTENT_TITLES[content].lower()}' for column, content in contents.items())
             context.note(f"Read {', '.join(guesses)}.")
         if self.country_column:
-            contents = {self.country_column: "country"} | {**contents}
+            contents = {self.country_column: "country", **contents}
         found = subjects(contents)
         if not found and (self.columns or table.count()):
             raise OnefoldError(
@@ -140,7 +140,9 @@ def _used(found: list[Subject]) -> list[str]:
 
 
 def _with_fields(cleanser: Cleanser, with_typed: bool, batch: pl.DataFrame) -> pl.DataFrame:
-    standard, matching, hidden = {}, {}, {}
+    standard: dict[str, pl.Series] = {}
+    matching: dict[str, pl.Series] = {}
+    hidden = {}
     for subject, done in cleanser.cleanse(batch):
         standard |= {f"STD_{name}{subject.ending}": values for name, values in done.standard.items()}
         matching |= {f"MATCH_{name}{subject.ending}": values for name, values in done.matching.items()}
@@ -162,11 +164,11 @@ def _count_unread(context: Context, table: Table, fields: list[str]) -> None:
 
 def _changes(fields: list[str], key: str | None, batch: pl.DataFrame) -> pl.DataFrame:
     """A row for each field that changed or could not be read. They keep the ROW of theirs, to be ordered by."""
-    found = []
+    found: list[pl.DataFrame] = []
     for field in fields:
         before, problem = pl.col(_TYPED + field), pl.col(_PROBLEM + field)
-        status = pl.when(problem == PLACEHOLDER).then(pl.lit("placeholder"))
-        status = status.when(problem.is_not_null()).then(pl.lit("unreadable")).otherwise(pl.lit("changed"))
+        placeholder = pl.when(problem == PLACEHOLDER).then(pl.lit("placeholder"))
+        status = placeholder.when(problem.is_not_null()).then(pl.lit("unreadable")).otherwise(pl.lit("changed"))
         changed = batch.filter(problem.is_not_null() | (before != pl.col(field)))
         about = changed.select(
             pl.col(ROW) * len(fields) + len(found),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QListWidget, QListWidgetIt
 from app.studio import theme
 from app.studio.document import Document
 from app.studio.errands import Errand, Errands, worker
-from app.studio.widgets import Notice, button, column, label, row, styled
+from app.studio.widgets import Notice, button, column, label, named, row, styled
 from plans.preview.worker import Failure, Job
 from qkb.errors import OnefoldError
 from qkb.lists import LISTS
@@ -64,9 +64,9 @@ class WordLists(QWidget):
         self._all: list[Listed] = []
         self.model, self.problem, self.names = WordsModel(self), Notice(), _sidebar()
         self._title, self._about, self._count = label(role="title"), label(role="muted", wrap=True), label(role="help")
-        self._word, self._stands_for = QLineEdit(accessibleName="New word"), QLineEdit(accessibleName="Stands for")
+        self._word, self._stands_for = named(QLineEdit(), "New word"), named(QLineEdit(), "Stands for")
         self._joiner = label(role="muted")
-        self._search = QLineEdit(accessibleName="Search", placeholderText="Search this list", clearButtonEnabled=True)
+        self._search = named(QLineEdit(placeholderText="Search this list", clearButtonEnabled=True), "Search")
         self.table = _table(self.model)
         self._remove = button("Remove", lambda: self._change(remove_words, self._chosen()))
         self._restore = button("Use again", lambda: self._change(restore_words, self._chosen()))
@@ -178,7 +178,8 @@ def _sidebar() -> QListWidget:
 
 
 def _table(model: WordsModel) -> QTableView:
-    table = QTableView(showGrid=False, alternatingRowColors=True)
+    table = QTableView(showGrid=False)
+    table.setAlternatingRowColors(True)
     table.setAccessibleName("Words")
     styled(table, "padded")
     table.setModel(model)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QLayout, QLineEdit, QTable
 from app.studio import theme
 from app.studio.document import Document
 from app.studio.errands import Errand, Errands, worker
-from app.studio.widgets import Notice, button, column, label, row, styled, tip
+from app.studio.widgets import Notice, button, column, label, named, row, styled, tip
 from plans.preview.worker import Failure, Job
 from qkb.base import DEFINITION_NAMES
 from qkb.content import CONTENT_TITLES
@@ -35,8 +35,9 @@ class Playground(QWidget):
         self._pause.timeout.connect(self._ask)
         self.trial: Trial | None = None  # None while the answer is awaited
 
-        self.fields = [QLineEdit(accessibleName=name, maxLength=_LONGEST) for name in ("First value", "Second value")]
-        self._country = QLineEdit(accessibleName="Country", placeholderText="From the values", maximumWidth=150)
+        self.fields = [named(QLineEdit(maxLength=_LONGEST), name) for name in ("First value", "Second value")]
+        self._country = named(QLineEdit(placeholderText="From the values"), "Country")
+        self._country.setMaximumWidth(150)
         self._kind = _choice(
             "Kind of value", {None: "Guess"} | {name: CONTENT_TITLES[name] for name in DEFINITION_NAMES}
         )
@@ -124,7 +125,8 @@ class Playground(QWidget):
 
 
 def _choice(name: str, choices: Mapping[str | None, str]) -> QComboBox:
-    made = QComboBox(accessibleName=name, minimumWidth=170, maxVisibleItems=len(choices))
+    made = named(QComboBox(maxVisibleItems=len(choices)), name)
+    made.setMinimumWidth(170)
     for value, words in choices.items():
         made.addItem(words, value)
     return made

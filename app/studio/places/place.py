@@ -23,7 +23,8 @@ class PlacePanel(StepPanel):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.file, self.database = QRadioButton("File", checked=True), QRadioButton("Database")
+        self.file, self.database = QRadioButton("File"), QRadioButton("Database")
+        self.file.setChecked(True)
         for choice in (self.file, self.database):
             choice.clicked.connect(self._switch)
         self._connection, self._connect = label(wrap=True), button("Connect…", self._ask_connection, "", "database")
