@@ -74,7 +74,9 @@ def dedupe_plan(
         source = link or origin
     settings = _set(key=key, source=source, scope=link and "one_to_one", prefix=free_prefix(contents))
     settings |= _set(level=level != "auto" and level) | ({} if caution == BALANCED else {"caution": caution})
-    plan = with_dedupe(plan, last, golden and setting_for(golden.resolve(), folder), settings, _address(contents))
+    plan = with_dedupe(
+        plan, last, setting_for(golden.resolve(), folder) if golden else None, settings, _address(contents)
+    )
     if members:
         match = Wire(next(name for name, node in plan.nodes.items() if node.type == "cluster"))
         plan, _ = _added(plan, "write members", "write", [match], {"path": setting_for(members.resolve(), folder)})

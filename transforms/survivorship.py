@@ -48,7 +48,7 @@ class Members:
         """For each group, the most preferred of the rows with its highest score. Scores follow `places`."""
         count = len(self.places)
         ranked = np.maximum.reduceat(score * count - np.arange(count), self.starts)
-        return self.places[-ranked % max(count, 1)]
+        return self.places.take(np.asarray(-ranked % max(count, 1)))
 
 
 @dataclass(frozen=True)
@@ -151,7 +151,8 @@ class Survivorship:
         """A field that all members contribute to."""
         if self.strategies[column] == "sum":
             value = self.values[column]
-            total = pl.when(value.count() > 0).then(value.sum().round(10))  # or 0.1 + 0.2 would show its binary dust
+            # Rounded, or 0.1 + 0.2 would show its binary dust.
+            total: pl.Expr = pl.when(value.count() > 0).then(value.sum().round(10))
         else:
             text = pl.col(column).cast(pl.String).filter(~_blank(batch, column))
             total = text.unique(maintain_order=True).str.join("; ").replace("", None)

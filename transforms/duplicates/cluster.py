@@ -3,6 +3,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated, Self
 
+import polars as pl
 from pydantic import BeforeValidator, Field, model_validator
 
 from qkb.errors import OnefoldError
@@ -126,7 +127,14 @@ class Cluster(Step, Automatic, _Rules):
             raise OnefoldError(
                 f'The input has {listed(taken)} already. Set a prefix for the new columns, such as "new_".'
             )
-        cells = ("id", "size", clustering.resolution.rule_name(), rounded("score"), "conflict", "review")
+        cells: list[str | pl.Expr] = [
+            "id",
+            "size",
+            clustering.resolution.rule_name(),
+            rounded("score"),
+            "conflict",
+            "review",
+        ]
         added = clustering.members.select(ROW, **dict(zip(names, cells, strict=True)))
         if chosen := clustering.chosen():
             added = added.join(chosen.rename({"values": CHOSEN + names[0]}), [ROW], "left")

@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from transforms.table import HIDDEN, ROW, Table
 
-Item, Answer = TypeVar("Item"), TypeVar("Answer")
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 Places = NDArray[np.intp]
 # A frame, and pairs as two arrays of places in it. It gives any frame, with the same columns for no pairs.
 Compare = Callable[[pl.DataFrame, Places, Places], pl.DataFrame]

@@ -58,7 +58,12 @@ def is_initial(a: pl.Series, b: pl.Series) -> Flags:
 
 
 def is_start(a: pl.Series, b: pl.Series) -> Flags:
-    return flags(a.str.starts_with(b) | b.str.starts_with(a))
+    ours, theirs = pl.lit(a), pl.lit(b)
+    return flags(pl.select(ours.str.starts_with(theirs) | theirs.str.starts_with(ours)).to_series())
+
+
+def contains(texts: pl.Series, parts: pl.Series) -> Flags:
+    return flags(pl.select(pl.lit(texts).str.contains(pl.lit(parts), literal=True)).to_series())
 
 
 def acronym(names: pl.Series) -> pl.Series:
@@ -132,7 +137,7 @@ def flags(tests: pl.Series) -> Flags:
 
 def _first(distance: Scores, *tests: tuple[Likeness, Flags]) -> Levels:
     levels, holds = zip((Likeness.MISSING, np.isnan(distance)), (Likeness.EQUAL, distance == 0), *tests, strict=True)
-    return np.select(holds, levels, Likeness.DIFFERENT).astype(np.uint8)
+    return np.asarray(np.select(holds, levels, Likeness.DIFFERENT), np.uint8)
 
 
 def _scored(a: pl.Series, b: pl.Series, when_equal: float, scorer: Callable[..., float], **options: Any) -> Scores:

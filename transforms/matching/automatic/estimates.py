@@ -84,7 +84,8 @@ def by_likeness(tally: Tally, shown: Reals, alike: Reals, rates: Reals, rows: in
     usually = np.where(close, alike[:, None] * (different / 10 + 1), (3 * usual * total + 1).clip(max=total / 4))
     others = (shown + usually).clip(max=np.where(close, alike[:, None], 0.45) * different) * ~sharing[:, None]
     strangers = (different - others.sum(axis=0)).clip(different / 20)
-    return np.log2(np.where(sharing[:, None], same * total * rates[:, None] / rates[sharing].sum(), others) / strangers)
+    pairs = np.where(sharing[:, None], same * total * rates[:, None] / rates[sharing].sum(), others)
+    return np.asarray(np.log2(pairs / strangers))
 
 
 def _same_by_name(tally: Tally) -> Reals:
@@ -95,7 +96,7 @@ def _same_by_name(tally: Tally) -> Reals:
     names = (tally.census.rows / COUNTS).sum()
     variants = (tally.candidates[(_LIKENESS > 0.75) & (_LIKENESS <= 1)].sum() + 10) / (names + 100)
     even = np.clip(0.5 - _SLOPE * np.log(variants), 0.4, 0.72)
-    return 1 / (1 + np.exp((even - _LIKENESS) / _SLOPE))
+    return np.asarray(1 / (1 + np.exp((even - _LIKENESS) / _SLOPE)))
 
 
 def _repeats(census: Census, shared: float, prior: float) -> float:

@@ -116,16 +116,17 @@ def fields_of(parts: Parts, naming: str | None, level: Level) -> list[Field]:
         others = having(lambda origin: origin[1] == own[0][1] == "FIRM" and not _both(filled[origin], filled[own[0]]))
         fields.append(Field(own[0][0], kinds.FIRM if own[0][1] == "FIRM" else kinds.TITLE, ((own[0], *others),)))
     for known in _KNOWN:
-        origins = having(lambda origin, part=known.part: origin[1] == part)  # type: ignore[misc]
+        origins = [origin for origin in filled if origin not in used and origin[1] == known.part]
+        used.update(origins)
         if origins and (level != "household" or known.kind not in (kinds.GIVEN, kinds.MIDDLE, kinds.SUFFIX)):
             origins.sort(key=lambda origin: -filled[origin].count())
             fields.append(Field(known.name, known.kind, _slots(origins, filled, known.slots)))
     seen = [filled[origin] for field in fields for origin in field.origins]
-    others = list(_other_fields({origin: filled[origin] for origin in filled if origin not in used}, seen))
-    fields += sorted(others, key=lambda field: field.kind != kinds.IDENTIFIER)[:_MOST_MINOR]
+    rest = _other_fields({origin: filled[origin] for origin in filled if origin not in used}, seen)
+    fields += sorted(rest, key=lambda field: field.kind != kinds.IDENTIFIER)[:_MOST_MINOR]
     if own and fields[0].kind == kinds.TITLE:
         texts = [field.origins[0] for field in fields if field.kind == kinds.TEXT]
-        short = tuple(origin for origin in texts if (filled[origin].str.len_chars() < _SHORT).mean() > 0.5)
+        short = tuple(origin for origin in texts if _mostly(filled[origin].str.len_chars() < _SHORT))
         fields[0] = replace(fields[0], echoes=short)
     names = [field.name for field in fields]
     return [
@@ -167,6 +168,10 @@ def _slots(origins: Sequence[Origin], parts: Parts, most: int) -> tuple[tuple[Or
         else:
             slots.append([origin])
     return tuple(map(tuple, slots))
+
+
+def _mostly(tests: pl.Series) -> bool:
+    return 2 * tests.sum() > tests.count()
 
 
 def _both(ours: pl.Series, theirs: pl.Series) -> int:

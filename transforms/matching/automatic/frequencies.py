@@ -36,7 +36,7 @@ class Census:
 
 
 def band_of(count: float | NDArray[np.int64]) -> NDArray[np.uint8]:
-    return np.rint(2 * np.log2(np.maximum(count, 1))).astype(np.uint8)
+    return np.asarray(np.rint(2 * np.log2(np.maximum(count, 1))), np.uint8)
 
 
 def counted(features: Table, fields: Sequence[Field]) -> tuple[Table, dict[str, Census]]:
@@ -47,15 +47,15 @@ def counted(features: Table, fields: Sequence[Field]) -> tuple[Table, dict[str, 
     def count(field: Field) -> tuple[NDArray[np.uint8], Census]:
         codes = features.select(*(slot.code for slot in slots_of(field)))
         counts = np.zeros(size, np.int64)
-        for places, times in codes.each_batch(partial(_counts, size=size)):
-            counts[places] += times
+        for places, more in codes.each_batch(partial(_counts, size=size)):
+            counts[places] += more
         used = np.flatnonzero(counts)
         times = counts[used]
         bands = np.zeros(size, np.uint8)
         bands[used] = band_of(times)
         # Values that merely share a place in the table are not pairs.
         pairs = float((times * (times - 1.0)).sum() - float(times.sum()) ** 2 / size) / 2
-        return bands, Census(np.bincount(bands[used], times, BANDS), max(pairs, 0))
+        return bands, Census(np.bincount(bands[used], times, BANDS).astype(np.float64), max(pairs, 0))
 
     found = dict(zip((field.name for field in fields), in_parallel(count, fields), strict=True))
     tables = {(slot.code, slot.band): found[field.name][0] for field in fields for slot in slots_of(field)}

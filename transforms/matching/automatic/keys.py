@@ -25,7 +25,8 @@ def limits_for(rows: int) -> Limits:
 def keys_for(fields: Sequence[Field], censuses: Mapping[str, Census], limits: Limits) -> dict[str, pl.Expr]:
     """A field whose values are mostly rare is a key by itself. The others are keys two by two."""
     major = [field for field in fields if field.kind.personal or not (field.kind.minor or field.kind in _VAGUE)]
-    keys, broad = {}, []
+    keys: dict[str, pl.Expr] = {}
+    broad = []
     for field in major or fields:
         narrow = censuses[field.name].share_within(limits.block)
         if field.kind == kinds.STREET:  # 12 Main Street is in every town

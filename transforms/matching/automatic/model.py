@@ -23,7 +23,7 @@ def frequencies(kind: Kind, census: Census, repeats: float) -> Reals:
     """For each band, the share of other entities' rows that have such a value."""
     more = np.maximum(COUNTS - 1, 0.5)
     others = more**2 / (more + repeats) + UNSEEN_ROWS * kind.frequency
-    return np.minimum(others / (census.filled + UNSEEN_ROWS), 1)
+    return np.asarray(others / (census.filled + UNSEEN_ROWS)).clip(max=1)
 
 
 def evidence(kind: Kind, weights: FieldWeights, census: Census, by_rarity: bool = True) -> Reals:
@@ -63,7 +63,7 @@ class Model:
             tables.append(table.astype(np.float32))
         return cls(np.array([relation.weight for relation in weights.relations.values()], np.float32), tables)
 
-    def relation(self, seen: Observations, relation: int) -> Bits:
+    def relation(self, seen: NDArray[np.integer], relation: int) -> Bits:
         """Against strangers."""
         bits = np.full(seen.shape[1], self.starts[relation])
         for table, observations in zip(self.tables, seen, strict=True):
@@ -82,4 +82,4 @@ class Model:
 
 
 def probability(bits: Bits) -> Bits:
-    return 1 / (1 + np.exp2(-bits.clip(-60, 60)))
+    return np.asarray(1 / (1 + np.exp2(-bits.clip(-60, 60))))

@@ -59,6 +59,11 @@ class _Pairs:
     def codes(self) -> tuple[NDArray[Any], NDArray[Any]]:
         return self.numbers("code")
 
+    @property
+    def equal(self) -> Flags:
+        ours, theirs = self.codes
+        return np.asarray((ours == theirs) & (ours != 0))
+
     @cached_property
     def texts(self) -> tuple[pl.Series, pl.Series]:
         return self.rows[self.ours.text].gather(self.left), self.rows[self.theirs.text].gather(self.right)
@@ -107,7 +112,7 @@ class Observer:
 
     def _observe(self, field: Field, pairs: _Pairs) -> NDArray[np.uint16]:
         kind, (ours, theirs) = field.kind, pairs.codes
-        levels = ((ours == theirs) & (ours != 0)) * np.uint8(kind[EQUAL])
+        levels = pairs.equal * np.uint8(kind[EQUAL])
         unequal = np.flatnonzero((ours != theirs) & (ours != 0) & (theirs != 0))
         levels[unequal] = self._unequal(field, pairs[unequal]) if len(unequal) and not kind.worded else 0
         band = np.maximum(*pairs.numbers("band"))
@@ -123,7 +128,7 @@ class Observer:
         seen = levels * np.uint16(BANDS) + (BANDS - 1 - band) * rare[levels]
         if kind.worded:
             seen[unequal] = self._texts(field, pairs[unequal])
-        return seen
+        return np.asarray(seen, np.uint16)
 
     def _unequal(self, field: Field, pairs: _Pairs) -> Levels:
         kind = field.kind
@@ -180,8 +185,7 @@ class Observer:
 
 def _crossed(pairs: _Pairs) -> Flags:
     """Either row has in one slot what the other row has in the other."""
-    sides = pairs.codes, _Pairs(pairs.rows, pairs.right, pairs.left, pairs.ours, pairs.theirs).codes
-    return np.logical_or(*((ours == theirs) & (ours != 0) for ours, theirs in sides))
+    return pairs.equal | _Pairs(pairs.rows, pairs.right, pairs.left, pairs.ours, pairs.theirs).equal
 
 
 def _all_different(kind: Kind, pairs: _Pairs) -> Levels:
@@ -220,7 +224,7 @@ def _parts(pairs: _Pairs) -> Places:
 
 
 def _within(ours: pl.Series, theirs: pl.Series) -> Flags:
-    return compare.flags(ours.str.contains(theirs, literal=True) | theirs.str.contains(ours, literal=True))
+    return compare.contains(ours, theirs) | compare.contains(theirs, ours)
 
 
 def _names(kind: Kind, pairs: _Pairs) -> Levels:
@@ -277,13 +281,13 @@ def _digit_slips() -> Levels:
     """Between any two numbers below 100: one for a digit that is wrong, for two that are turned, or for one off."""
     a, b = np.indices((100, 100))
     near = (a // 10 == b // 10) | (a % 10 == b % 10) | (a == b % 10 * 10 + b // 10) | np.isin(abs(a - b), (1, 99))
-    return ((a != b) * (2 - near)).astype(np.uint8)
+    return np.asarray((a != b) * (2 - near), np.uint8)
 
 
 def _sizes(kind: Kind, pairs: _Pairs) -> Levels:
     ours, theirs = pairs.numbers("size")
     gap = abs(ours - theirs) / np.maximum(abs(ours), abs(theirs)).clip(1e-30)
-    return (kind["within 2%"] - np.searchsorted([0.02, 0.1, 0.3, 0.95], gap)).astype(np.uint8)
+    return np.asarray(kind["within 2%"] - np.searchsorted([0.02, 0.1, 0.3, 0.95], gap), np.uint8)
 
 
 _COMPARISONS: dict[str, Callable[[Kind, _Pairs], Levels]] = {

@@ -54,9 +54,11 @@ class Pairing:
                 pairs = pairs.join(rows.select(**{side: pl.col(ROW), f"{side} content": pl.col(CONTENT)}), [side])
             pairs = pairs.filter((pl.col("left content") ^ pl.col("right content")) % one_in == 0)
         seats, window = list(self.keyed.seats.values()), self.keyed.limits.window
-        return found.union(
-            listed(rows, pairs, lambda batch, *pairs: compare(batch, *unmet(batch, *pairs, seats, window)))
-        )
+
+        def if_new(batch: pl.DataFrame, left: Places, right: Places) -> pl.DataFrame:
+            return compare(batch, *unmet(batch, left, right, seats, window))
+
+        return found.union(listed(rows, pairs, if_new))
 
 
 def listed(rows: Table, pairs: Table, compare: Compare) -> Table:

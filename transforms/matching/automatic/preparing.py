@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import cast
 
 import numpy as np
 import polars as pl
@@ -89,7 +88,7 @@ def recognised(sample: pl.DataFrame, table: Table, settings: Automatic, base: Kn
     if settings.columns:
         return {column: settings.columns[column] for column in sample.columns}
     pinned = {column: reading.content for column, reading in table.readings.items() if reading.content in CONTENTS}
-    return {column: cast(Content, pinned.get(column, guess)) for column, guess in guess_columns(sample, base).items()}
+    return {column: pinned.get(column, guess) for column, guess in guess_columns(sample, base).items()}
 
 
 def _numbers_the_rows(features: Table, field: Field) -> bool:

@@ -44,7 +44,7 @@ def among_rivals(bits: Bits, ours: Places, theirs: Places) -> Bits:
         for side, ends in enumerate((ours, theirs)):
             offers = odds * free[1 - side]
             free[side] = 1 / (1 + (np.bincount(ends, offers)[ends] - offers).clip(0))
-    return np.log2(odds * free[0] * free[1]).astype(np.float32)
+    return np.asarray(np.log2(odds * free[0] * free[1]), np.float32)
 
 
 @dataclass(frozen=True)
@@ -163,7 +163,7 @@ class _Clusters:
 
     def yields(self, a: Places, b: Places) -> NDArray[np.bool_]:
         """Whether the first is the one to move: the smaller, or of two equals the later."""
-        return (self.sizes[a] < self.sizes[b]) | ((self.sizes[a] == self.sizes[b]) & (a > b))
+        return np.where(self.sizes[a] == self.sizes[b], a > b, self.sizes[a] < self.sizes[b])
 
     def crossed(self, left: Places, right: Places) -> tuple[Places, Places, Places]:
         """Each speaker for the cluster of `left` with each for that of `right`, and where each such set begins."""

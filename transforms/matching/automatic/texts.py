@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from transforms.matching.candidates import Places
-from transforms.matching.compare import Flags, Scores, flags
+from transforms.matching.compare import Flags, Scores, contains
 
 _BITS = 20
 _MIX = np.uint32(0x9E3779B1)
@@ -97,15 +97,15 @@ class Vocabulary:
         vectors = _vectors(numbers["index"].to_numpy(), hashes, len(texts))
         shared, ours, theirs = _overlap(vectors[left], vectors[right])
         fewer = np.minimum(ours, theirs)
-        return np.where(shared < fewer - 0.5, score * _OTHER_NUMBERS * (1 + shared / fewer / 2), score)
+        score *= np.where(shared < fewer - 0.5, _OTHER_NUMBERS * (1 + shared / fewer / 2), 1)
+        return np.asarray(score, np.float32)
 
     def _share_a_code(self, texts: pl.Series, left: Places, right: Places) -> Flags:
         """One has a rare word such as KX200, and the other has it too, however it is spaced."""
         code = texts.str.extract_all(_CODE).list.eval(pl.element().sort_by(pl.element().str.len_bytes())).list.last()
         common = self.weights[_hashes(code)] < self.weights.max() - _RARE
         code, glued = code.set(pl.Series(common) | (code.str.len_bytes() < 5), None), _glued(texts)
-        ours, theirs = (flags(glued[a].str.contains(code[b], literal=True)) for a, b in ((left, right), (right, left)))
-        return ours | theirs
+        return contains(glued[left], code[right]) | contains(glued[right], code[left])
 
 
 def _glued(texts: pl.Series) -> pl.Series:
@@ -113,7 +113,7 @@ def _glued(texts: pl.Series) -> pl.Series:
 
 
 def _hashes(words: pl.Series) -> NDArray[np.int64]:
-    return (words.hash().to_numpy() >> np.uint64(64 - _BITS)).astype(np.int64)
+    return np.asarray(words.hash().to_numpy() >> np.uint64(64 - _BITS), np.int64)
 
 
 def _vectors(owners: Any, fragments: Any, rows: int, weights: Any = None) -> Any:

@@ -90,10 +90,8 @@ class _Trainer:
         self.tallies = []
         for field, candidates, chance in zip(fields, sample.candidates, sample.chance, strict=True):
             size = len(field.kind.levels)
-            found, drawn = (
-                np.bincount(level_of(candidates), sample.scale, size),
-                np.bincount(level_of(chance), None, size),
-            )
+            found = np.bincount(level_of(candidates), sample.scale, size).astype(np.float64)
+            drawn = np.bincount(level_of(chance), None, size)
             self.tallies.append(
                 Tally(field.kind, censuses[field.name], found[1:], drawn[1:], len(chance), sample.pairs)
             )
@@ -113,7 +111,7 @@ class _Trainer:
         if sample.rivalry:
             odds[0] = rest * np.exp2(sample.rivalry(np.log2(odds[0] / rest + 1e-30) + estimate.exclusion))
         odds[0] = np.select([sample.labels > 0, sample.labels < 0], [1e6 * rest, 0], odds[0])
-        return odds * (sample.scale / (odds[0] + rest))
+        return np.asarray(odds * (sample.scale / (odds[0] + rest)))
 
     def maximised(self, before: Weights | None, pairs: Reals) -> _Estimate:
         """With nothing `before`, what is known of the world alone."""

@@ -144,7 +144,7 @@ def _words(spaced: pl.Series) -> list[pl.Series]:
 
 
 def _among(word: pl.Series, spaced: pl.Series) -> Flags:
-    return compare.flags(spaced.str.contains(" " + word + " ", literal=True))
+    return compare.contains(spaced, " " + word + " ")
 
 
 def _leaning(left: Flags, right: Flags) -> Leaning:

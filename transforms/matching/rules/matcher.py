@@ -79,8 +79,8 @@ class Judge:
 
     def completed(self, pairs: pl.DataFrame, number: int, twin: bool) -> pl.DataFrame:
         """With every column of a link."""
-        types = {**LINK, **{f"{name} score": pl.Float32 for name in self.traced}}
-        types |= {aspect.leaning: pl.Int8 for aspect in self.aspects.values()}
+        types: dict[str, pl.DataType] = {**LINK, **{f"{name} score": pl.Float32() for name in self.traced}}
+        types |= {aspect.leaning: pl.Int8() for aspect in self.aspects.values()}
         pairs = pairs.with_columns(pl.col("score").round(4), rule=number, twin=twin)
         return pairs.with_columns(pl.lit(None).alias(n) for n in types if n not in pairs.columns).select(
             pl.col(name).cast(dtype) for name, dtype in types.items()
@@ -98,10 +98,14 @@ class Judge:
         return pl.when(holds, score >= rule.minimum - 1e-6).then(score)
 
     def _noted(self, pairs: pl.DataFrame, criterion: Criterion, found: Verdict) -> pl.DataFrame:
-        notes = {self.aspects[criterion, part].leaning: each * found.holds for part, each in found.leanings.items()}
+        notes = [
+            pl.Series(aspect.leaning, found.leanings[part] * found.holds)
+            for (owner, part), aspect in self.aspects.items()
+            if owner == criterion and part in found.leanings
+        ]
         if self.traced:
-            notes[f"{criterion.column} score"] = found.score.round(4)
-        return pairs.with_columns(pl.Series(name, values) for name, values in notes.items())
+            notes.append(pl.Series(f"{criterion.column} score", found.score.round(4)))
+        return pairs.with_columns(notes)
 
 
 class RuleMatcher:
