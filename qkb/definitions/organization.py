@@ -87,10 +87,8 @@ class Organization(Definition):
     def _written(self, names: pl.Series) -> pl.Series:
         """Casing that someone chose (eBay, NVIDIA Corp) stays, and so does a short name in capitals (AXA)."""
         name, form = self.firms.split(names, surely=True)
-        form_follows, form = (
-            pl.select(pl.lit(names).str.starts_with(pl.lit(name))).to_series(),
-            self.firms.standard_form(form),
-        )
+        form_follows = pl.select(pl.lit(names).str.starts_with(pl.lit(name))).to_series()
+        form = self.firms.standard_form(form)
         careless = (is_one_case(names) | ~name.str.contains(r"\p{Lu}")) & ~name.str.contains(r"^\p{Lu}{1,3}$")
         name = patch(name, careless, lambda text: proper_case(text, self.words, "casing", acronyms=True))
         written = either(form_follows, joined(name, form), joined(form, name))

@@ -37,6 +37,7 @@ class PlacePanel(StepPanel):
             line.setPlaceholderText("Choose one, or name a new one" if self.writing else "Choose one")
             line.editingFinished.connect(self._table_chosen)
         self._listed: object = None
+        self._entered: object = None  # the address that this user connected to
         self._listing: Request | None = None
         connection = row(self._connection, self._connect)
         connection.setStretchFactor(self._connection, 1)
@@ -68,7 +69,9 @@ class PlacePanel(StepPanel):
     def _list_tables(self) -> None:
         """Never for an address that someone else chose, until the user trusts it."""
         host = self.host
-        url = None if host.name in host.document.foreign else host.settings.get("url")
+        url = host.settings.get("url")
+        if host.name in host.document.foreign and url != self._entered:
+            url = None
         wanted = host.filled_in(str(url or "")), host.settings.get("password_env")
         if wanted != self._listed:
             self._listed = wanted
@@ -103,5 +106,5 @@ class PlacePanel(StepPanel):
         dialog.open()
 
     def _reconnected(self) -> None:
-        self._listed = None
+        self._listed, self._entered = None, self.host.settings.get("url")
         self._list_tables()
