@@ -14,36 +14,14 @@ from qkb.base import KnowledgeBase
 from qkb.content import Content, guess_columns
 from transforms.duplicates.cluster import NEW_COLUMNS
 from transforms.matching.automatic.settings import BALANCED, Level
+from transforms.table import Table
+
+Layout = Mapping[str, Content]  # what each column holds
 
 _HEAD = 300  # rows of each file that show its layout
 _OF_ONE_ROW = ("match_rule", "match_score", "conflict")
 _ADDRESS = ("address", "street", "house_number", "unit", "po_box", "postcode", "city", "region", "country")
 _VAGUE = ("text", "number", "identifier", "date")  # two such columns may well mean different things
-
-
-def with_dedupe(
-    plan: Plan,
-    after: Wire,
-    golden: str | None,
-    settings: Mapping[str, Any] | None = None,
-    address: Sequence[str] = (),
-) -> Plan:
-    """With steps that cluster the rows of `after`, merge each cluster, and write the result to `golden`.
-
-    `settings` are the cluster step's. The columns of the `address` survive together.
-    """
-    prefix = (settings or {}).get("prefix", "")
-    merging = {"by": f"{prefix}cluster_id", "prefer": [{"most_complete": True}], "fields": {f"{prefix}review": "max"}}
-    plan, last = _added(plan, "match", "cluster", [after], settings or {})
-    plan, last = _added(plan, "drop scores", "columns", [last], {"drop": [prefix + name for name in _OF_ONE_ROW]})
-    plan, last = _added(plan, "golden", "survive", [last], merging | ({"together": [list(address)]} if address else {}))
-    return _added(plan, "write golden", "write", [last], {"path": golden})[0] if golden else plan
-
-
-def free_prefix(columns: Collection[str]) -> str:
-    """For the cluster step's new columns, so that a table that was clustered before can be clustered again."""
-    prefixes = ("new_" * times for times in count())
-    return next(prefix for prefix in prefixes if not any(prefix + name in columns for name in NEW_COLUMNS))
 
 
 def dedupe_plan(
@@ -58,32 +36,49 @@ def dedupe_plan(
     caution: int = BALANCED,
 ) -> Plan:
     """For a plan kept in `folder`. It reads only the first rows of each file."""
-    plan, reads, layouts, knowledge = Plan(), [], [], KnowledgeBase(folder)
+    plan, layouts, knowledge = Plan(), {}, KnowledgeBase(folder)
     for file in files:
         path = setting_for(file.resolve(), folder)
         plan, read = _added(plan, file.stem if len(files) > 1 else "rows", "read", [], {"path": path})
-        head = read_source(path, folder, _HEAD).table
-        reads.append(read)
-        layouts.append(guess_columns(head.head(_HEAD).select(head.columns), knowledge))
-    last, source, namesakes = reads[0], link, _same_columns(layouts, keep=[key, link])
-    others = {other for names in namesakes.values() for other in names}
-    contents = {column: content for layout in layouts for column, content in layout.items() if column not in others}
-    if len(files) > 1:
-        origin = free_name({column.strip().casefold() for column in contents}, "source")
-        plan, last = _added(plan, "all rows", "append", reads, {"source": origin} | _set(columns=namesakes))
-        source = link or origin
-    settings = _set(key=key, source=source, scope=link and "one_to_one", prefix=free_prefix(contents))
-    settings |= _set(level=level != "auto" and level) | ({} if caution == BALANCED else {"caution": caution})
-    plan = with_dedupe(
-        plan, last, setting_for(golden.resolve(), folder) if golden else None, settings, _address(contents)
-    )
+        layouts[read] = layout_of(read_source(path, folder, _HEAD).table, knowledge)
+    settings = _set(key=key, source=link, scope=link and "one_to_one", level=level != "auto" and level)
+    settings |= {} if caution == BALANCED else {"caution": caution}
+    plan = with_dedupe(plan, layouts, setting_for(golden.resolve(), folder) if golden else None, settings)
     if members:
         match = Wire(next(name for name, node in plan.nodes.items() if node.type == "cluster"))
         plan, _ = _added(plan, "write members", "write", [match], {"path": setting_for(members.resolve(), folder)})
     return plan
 
 
-def _same_columns(layouts: Sequence[Mapping[str, Content]], keep: Collection[str | None]) -> dict[str, list[str]]:
+def layout_of(table: Table, knowledge: KnowledgeBase) -> Layout:
+    return guess_columns(table.head(_HEAD).select(table.columns), knowledge)
+
+
+def with_dedupe(plan: Plan, layouts: Mapping[Wire, Layout], golden: str | None, settings: Mapping[str, Any]) -> Plan:
+    """With steps that stack the wires' rows, cluster them by `settings`, merge each cluster, and write to `golden`."""
+    namesakes = _same_columns(list(layouts.values()), keep=[settings.get("key"), settings.get("source")])
+    others = {other for names in namesakes.values() for other in names}
+    contents = {column: each[column] for each in layouts.values() for column in each if column not in others}
+    last = next(iter(layouts))
+    if len(layouts) > 1:
+        origin = free_name({column.strip().casefold() for column in contents}, "source")
+        plan, last = _added(plan, "all rows", "append", list(layouts), _set(source=origin, columns=namesakes))
+        settings = {"source": origin, **settings}
+    prefix, address = _free_prefix(contents), _address(contents)
+    merging = {"by": f"{prefix}cluster_id", "prefer": [{"most_complete": True}], "fields": {f"{prefix}review": "max"}}
+    plan, last = _added(plan, "match", "cluster", [last], {**settings, **_set(prefix=prefix)})
+    plan, last = _added(plan, "drop scores", "columns", [last], {"drop": [prefix + name for name in _OF_ONE_ROW]})
+    plan, last = _added(plan, "golden", "survive", [last], merging | _set(together=address and [address]))
+    return _added(plan, "write golden", "write", [last], {"path": golden})[0] if golden else plan
+
+
+def _free_prefix(columns: Collection[str]) -> str:
+    """For the cluster step's new columns, so that a table that was clustered before can be clustered again."""
+    prefixes = ("new_" * times for times in count())
+    return next(prefix for prefix in prefixes if not any(prefix + name in columns for name in NEW_COLUMNS))
+
+
+def _same_columns(layouts: Sequence[Layout], keep: Collection[str | None]) -> dict[str, list[str]]:
     """Where each file has one column of a kind, and no heading is shared: the first heading, and the others."""
     headings = Counter(column.strip().casefold() for layout in layouts for column in layout)
     found = {}
@@ -98,7 +93,7 @@ def _same_columns(layouts: Sequence[Mapping[str, Content]], keep: Collection[str
     return found
 
 
-def _address(contents: Mapping[str, Content]) -> list[str]:
+def _address(contents: Layout) -> list[str]:
     """The columns of the one address, the street first. With two addresses, headings cannot say whose is whose."""
     columns = [column for content in _ADDRESS for column in contents if contents[column] == content]
     kinds = Counter(contents[column] for column in columns)

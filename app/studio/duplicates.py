@@ -1,14 +1,16 @@
 """Find duplicates: from any table to its golden records."""
 
 import re
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
 from app.studio.document import Document
 from app.studio.session import Session
-from plans import edits, paths
-from plans.dedupe import with_dedupe
-from plans.model import Node, Plan, Wire
+from plans import paths
+from plans.dedupe import Layout, with_dedupe
+from plans.model import Plan, Wire
+from plans.preview import jobs
 
 
 def find_duplicates(document: Document, session: Session) -> None:
@@ -21,18 +23,19 @@ def find_duplicates(document: Document, session: Session) -> None:
 
 
 def add_find_duplicates(document: Document, session: Session, *wires: Wire) -> None:
-    """Adds the steps as one edit, and shows the golden records."""
-    plan, after = document.plan, wires[0]
-    known = {column for wire in wires for column in session.columns(wire) or ()}
-    prefix = "new_" * next(times for times in count() if f"{'new_' * times}cluster_id" not in known)
-    if len(wires) > 1:
-        after = Wire(edits.free_name(plan.nodes, "all rows"))
-        plan = plan.with_node(after.step, Node("append", wires))
-    source = min(plan.upstream([after.step]), key=list(plan.nodes).index)
-    plan = with_dedupe(plan, after, _free_file(plan, document.folder, source), {"prefix": prefix} if prefix else {})
-    golden = next(name for name in reversed(list(plan.nodes)) if plan.nodes[name].type == "survive")
-    plan = plan.with_settings(golden, {**plan.nodes[golden].settings, "by": f"{prefix}cluster_id"})
-    document.edit(plan, "Find duplicates", [golden])
+    """Adds the steps as one edit, once it is known what the columns hold, and shows the golden records."""
+    before = document.plan
+
+    def add(found: Sequence[Layout]) -> None:
+        plan = document.plan
+        if plan.nodes.keys() == before.nodes.keys():  # else it was asked for twice, or the user has moved on
+            source = min(plan.upstream(wire.step for wire in wires), key=list(plan.nodes).index)
+            target = _free_file(plan, document.folder, source)
+            plan = with_dedupe(plan, dict(zip(wires, found, strict=True)), target, {})
+            golden = next(name for name in reversed(list(plan.nodes)) if plan.nodes[name].type == "survive")
+            document.edit(plan, "Find duplicates", [golden])
+
+    session.ask(jobs.layouts, wires[0].step, wires, done=add, failed=lambda _: add([{}] * len(wires)), quick=True)
 
 
 def _before_writing(plan: Plan, wire: Wire) -> Wire:

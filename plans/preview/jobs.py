@@ -10,6 +10,7 @@ from typing import Any
 
 import polars as pl
 
+from plans.dedupe import Layout, layout_of
 from plans.engines.local import LocalEngine
 from plans.engines.parts import weight
 from plans.model import Plan
@@ -94,6 +95,10 @@ def call(scene: Scene, name: str, inputs: list[Stored], function: Callable[..., 
 def starting_settings(context: Context, tables: Sequence[Table], step_type: str) -> dict[str, Any]:
     samples = [table.sample(SAMPLE_ROWS).select(table.columns) for table in tables]
     return step_class(step_type).starting_settings(samples, context.knowledge)
+
+
+def layouts(context: Context, tables: Sequence[Table]) -> list[Layout]:
+    return [layout_of(table, context.knowledge) for table in tables]
 
 
 def stage_run(plan: Plan, folder: Path, scratch: Path, overrides: Mapping[str, str], spark: str | None) -> Staged:

@@ -1,3 +1,4 @@
+from plans.dedupe import dedupe_plan
 from plans.examples import examples
 from resources import EXAMPLES
 from tests.desk import column, table
@@ -16,6 +17,7 @@ def test_from_a_dropped_file_to_golden_records_in_two_clicks(studio, desk):
     taken = desk.put("people-golden.csv", "not to be lost")
     studio.drop(desk.put("people.csv", PEOPLE), on=studio.window.welcome.target)
     studio.click("Find duplicates", within=studio.window.menus.toolbar)
+    studio.settle()
     assert len(studio.rows(studio.document.current)) == 3
     studio.click("Run")
     studio.settle()
@@ -31,7 +33,20 @@ def test_duplicates_are_found_across_files_that_were_dropped_together(studio, de
     header, *lines = PEOPLE.splitlines(keepends=True)
     studio.drop(desk.put("a.csv", "".join([header, *lines[:2]])), desk.put("b.csv", "".join([header, *lines[2:]])))
     studio.click("Find duplicates", within=studio.window.menus.toolbar)
+    studio.settle()
     assert len(studio.rows(studio.document.current)) == 3
+
+
+def test_the_window_builds_the_plan_that_the_command_does(studio, desk):
+    crm = table("Name|Street|City|Zip", "Ingrid Halvorsen|12 Elm Street|Austin|78701")
+    erp = table("Contact name|Address|Town|Postcode", "Ingrid Halvorsen|9 Oak Road|Dallas|75201")
+    files = [desk.put("crm.csv", crm), desk.put("erp.csv", erp)]
+    studio.drop(*files)
+    studio.click("Find duplicates", within=studio.window.menus.toolbar)
+    studio.settle()
+    built = dedupe_plan(files, desk.folder)
+    assert all(studio.plan.nodes[name].settings == built.nodes[name].settings for name in ("all rows", "golden"))
+    assert studio.plan.nodes["golden"].settings["together"] == [["Street", "Zip", "City"]]
 
 
 def test_the_drop_target_also_opens_a_chooser(studio, desk):
@@ -62,4 +77,5 @@ def test_the_welcome_page_keeps_the_open_plan(studio, desk):
 def test_a_file_that_was_clustered_before_is_matched_afresh(studio, desk):
     studio.open(desk.put("people.csv", PEOPLE.replace("\n", ",1\n").replace("Phone,1", "Phone,cluster_id")))
     studio.click("Find duplicates", within=studio.window.menus.toolbar)
+    studio.settle()
     assert len(studio.rows(studio.document.current)) == 3
