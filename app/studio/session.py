@@ -103,6 +103,11 @@ class Session(QObject):
         return bool(self._looking or self._computing or self._requests or self._postponed or self.running)
 
     @property
+    def scene(self) -> Scene:
+        """For a window that has a worker of its own."""
+        return self._scene
+
+    @property
     def running(self) -> bool:
         return self._running.active
 

@@ -15,6 +15,7 @@ class Tool(NamedTuple):
 TOOLS: list[Tool] = [
     # One line for each.
     Tool("Profile", "app.studio.profile.window:open_profile", "chart", "Look at this step's rows", True, True),
+    Tool("Review matches", "app.studio.review.opening:open_review", "review", "Check and correct the clusters", True),
     Tool("Domain editor…", "app.studio.domains.window:open_domain", "edit", "The values that a column may hold"),
     Tool("Knowledge base", "app.studio.knowledge.window:open_knowledge", "book", "Try values and edit word lists"),
     Tool("Run report", "app.studio.jobs.report:open_report", icon="file", about="What the last run did to every row"),

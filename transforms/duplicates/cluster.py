@@ -122,6 +122,17 @@ class Cluster(Step, Automatic, _Rules):
 
     def run(self, context: Context, tables: Sequence[Table]) -> dict[str, Table]:
         clustering = self.clustering(context, tables, traced=context.wants("trace"))
+        ports = {OUT: self.labelled(clustering)}
+        if context.wants("trace"):
+            ports["trace"] = clustering.trace()
+        if clustering.stable_ids and context.wants("changes"):
+            ports["changes"] = clustering.stable_ids.changes().rename({"id": self.prefix + NEW_COLUMNS[0]})
+        clustering.report()
+        clustering.remember()
+        return ports
+
+    def labelled(self, clustering: Clustering) -> Table:
+        """Its rows, with the new columns."""
         rows, names = clustering.rows, [self.prefix + name for name in NEW_COLUMNS]
         if taken := [f'"{name}"' for name in names if name in rows.schema]:
             raise OnefoldError(
@@ -138,14 +149,7 @@ class Cluster(Step, Automatic, _Rules):
         added = clustering.members.select(ROW, **dict(zip(names, cells, strict=True)))
         if chosen := clustering.chosen():
             added = added.join(chosen.rename({"values": CHOSEN + names[0]}), [ROW], "left")
-        ports = {OUT: rows.join(added, [ROW]).with_readings({names[2]: Reading(kind="text")})}
-        if context.wants("trace"):
-            ports["trace"] = clustering.trace()
-        if clustering.stable_ids and context.wants("changes"):
-            ports["changes"] = clustering.stable_ids.changes().rename({"id": names[0]})
-        clustering.report()
-        clustering.remember()
-        return ports
+        return rows.join(added, [ROW]).with_readings({names[2]: Reading(kind="text")})
 
     def clustering(self, context: Context, tables: Sequence[Table], traced: bool = False) -> Clustering:
         """Each part of it is worked out when it is first asked for."""

@@ -63,7 +63,7 @@ def explain(clustering: Clustering, a: str, b: str) -> Explanation:
         decisions, reasons = list(dict.fromkeys(each for chain in joining for each in chain)), []
     else:
         sides = [set(members.filter(pl.col("id") == row["id"])["key"]) for row in (ours, theirs)]
-        decisions = [each for each in standing if _parts(each, *sides) or _parts(each, *sides[::-1])]
+        decisions = [each for each in standing if each.parts(*sides)]
         reasons = _reasons(clustering, members, ours, theirs, bool(path), bool(decisions))
     return Explanation((a, b), (ours["id"], theirs["id"]), path, reasons, decisions, resolution.matcher.compare(*ends))
 
@@ -87,10 +87,6 @@ def _path(clustering: Clustering, links: pl.DataFrame, members: pl.DataFrame, en
         Hop(keys[left], keys[right], names[out[1][0] - DECIDED], round(graph.edges[out, into]["score"], 4))
         for (left, right), out, into in zip(pairwise(nodes[::3]), nodes[1::3], nodes[2::3], strict=True)
     ]
-
-
-def _parts(decision: Decision, ours: set[str], theirs: set[str]) -> bool:
-    return decision.kind == "different" and not (ours.isdisjoint(decision.keys) or theirs.isdisjoint(decision.others))
 
 
 def _reasons(

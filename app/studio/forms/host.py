@@ -110,6 +110,7 @@ class StepPanel(QWidget):
 
     handles: ClassVar[tuple[str, ...]] = ()  # settings that it edits itself, which the generated form leaves out
     above: ClassVar[bool] = False
+    head: QWidget | None = None  # a part of it that goes above all else
 
     def __init__(self, host: Host) -> None:
         super().__init__()

@@ -39,7 +39,8 @@ class Form(QWidget):
         self.generated.edited.connect(self._edited)
         self._guessing = Question(host.session, self, lambda found: host.definitions.update(found or {}))
         parts = [self.generated, self.own] if self.own else [self.generated]
-        self.setLayout(column(*(reversed(parts) if self.own and self.own.above else parts), spacing=14))
+        head = [self.own.head] if self.own and self.own.head else []
+        self.setLayout(column(*head, *(reversed(parts) if self.own and self.own.above else parts), spacing=14))
 
     def refresh(self) -> None:
         host, settings = self.host, self.host.settings

@@ -15,6 +15,7 @@ from app.studio.session import Session
 from app.studio.widgets import literal, tell
 from plans.model import Wire
 from qkb.errors import OnefoldError
+from transforms.step import OUT
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class Spot:
     values: Mapping[str, Any] = field(default_factory=dict)  # of that row, the hidden ones too
     rows: Sequence[int] = ()  # all that are selected
 
+    @property
+    def clustered_by(self) -> str:
+        """The step whose clusters these rows are in, if any."""
+        plan, port = self.document.plan, self.wire.port
+        steps = [name for name in plan.in_order([self.wire.step]) if plan.nodes[name].type == "cluster"]
+        return steps[-1] if steps and (steps[-1] != self.wire.step or port in ("", OUT)) else ""
+
 
 class Entry(NamedTuple):
     title: str
@@ -39,7 +47,12 @@ class Entry(NamedTuple):
 
 
 HEADER: list[Entry] = [Entry("Profile this column", "chart", "app.studio.profile.window:open_column")]
-CELL: list[Entry] = []
+_REVIEW = "app.studio.review.opening:open_rows"
+CELL: list[Entry] = [
+    Entry("History of this value", "clock", "app.studio.review.history:History"),
+    Entry("Review this cluster", "review", _REVIEW, lambda spot: bool(spot.clustered_by) and len(spot.rows) < 2),
+    Entry("Why together, or why not?", "compare", _REVIEW, lambda spot: bool(spot.clustered_by) and len(spot.rows) > 1),
+]
 
 
 def add_entries(menu: QMenu, spot: Spot) -> None:

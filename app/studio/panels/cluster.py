@@ -5,12 +5,15 @@ from typing import Any
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QComboBox
 
 from app.studio import theme
 from app.studio.charts import Chart
 from app.studio.forms.host import Host, StepPanel
-from app.studio.widgets import button, clear, column, frame, label, row
+from app.studio.review.impact import Findings
+from app.studio.widgets import Notice, button, clear, column, frame, label, named, row
 
+_TRUTH = "A column whose rows agree when they are truly the same. Precision and recall are then shown at the top."
 _LINE = 22
 _LABELS = 0.42  # of the width
 _FIGURE = 30  # room for a weight at the end of its bar
@@ -54,7 +57,11 @@ class Panel(StepPanel):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._found: Mapping[str, Any] = {}
-        self._summary = label(wrap=True)
+        self.head = self._findings = Findings(host)
+        self._truth = named(QComboBox(), "Known answers")
+        self._truth.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._truth.activated.connect(self.refresh)
+        self._flattered = Notice()
         self._chart, self._details = column(spacing=4), column(spacing=4)
         self._freeze = button("Freeze into the plan", self._freeze_or_thaw)
         self._edit = button("Edit the evidence", lambda: host.change({"columns": self._found["columns"]}))
@@ -63,23 +70,45 @@ class Panel(StepPanel):
         parts = self._title, about, self._chart, self._details, row(self._freeze, self._edit, None)
         self._weights = frame(column(*parts, margin=10), "card")
         self._weights.hide()
-        self.setLayout(column(self._summary, self._weights))
+        truth = column(label("Known answers", "section"), self._truth, label(_TRUTH, "help", wrap=True), spacing=4)
+        truth.addWidget(self._flattered)
+        self.setLayout(column(self._weights, truth, spacing=14))
 
     def refresh(self) -> None:
         state, settings = self.host.state, self.host.settings
         # The last figures stay while a setting is being changed, so that the form does not jump.
         if state.report:
             before, self._found = self._found, state.report.found
-            self._summary.setText(_summary(self._found))
             if before.get("weights") != self._found.get("weights"):
                 self._draw()
         frozen = "weights" in settings
-        self._summary.setVisible(bool(self._summary.text()))
         self._weights.setVisible(not settings.get("rules") and (frozen or "weights" in self._found))
         self._title.setText("Frozen weights" if frozen else "Learned weights")
         self._freeze.setText("Learn afresh" if frozen else "Freeze into the plan")
         self._freeze.setEnabled(frozen or state.status == "ready")
         self._edit.setVisible(not frozen and not settings.get("columns"))
+        self._follow_truth()
+        self._findings.refresh()
+
+    def _follow_truth(self) -> None:
+        choices, columns = self._truth, self.host.columns(None)
+        if columns is not None and ["", *columns] != [choices.itemData(place) for place in range(choices.count())]:
+            chosen = choices.currentData()
+            choices.clear()
+            for name in ("", *columns):
+                choices.addItem(name or "None", name)
+            choices.setCurrentIndex(max(choices.findData(chosen), 0))
+        truth = self._findings.truth = choices.currentData() or ""
+        counts = not self.host.settings.get("rules") and any(
+            truth in each for each in self._found.get("fields", {}).values()
+        )
+        if counts != (not self._flattered.isHidden()):
+            words = "The matching can see this column, which flatters it."
+            self._flattered.say(words * counts, "warning", ("Hide it", self._hide_truth))
+
+    def _hide_truth(self) -> None:
+        others = {name: content for name, content in self._found["columns"].items() if name != self._findings.truth}
+        self.host.change({"columns": others, "weights": None})
 
     @property
     def _levels(self) -> dict[str, dict[str, float]]:
@@ -115,12 +144,3 @@ class Panel(StepPanel):
             self.host.change({"weights": None})
         else:
             self.host.change({"weights": self._found["weights"], "columns": self._found["columns"]})
-
-
-def _summary(found: Mapping[str, Any]) -> str:
-    if not found.get("rows"):
-        return ""
-    words = f"{found['rows']:,} rows in {found['clusters']:,} clusters; {found['review_rows']:,} to review."
-    if agreement := found.get("agreement"):
-        words += f" By itself, matching agrees with {agreement['agrees']:,} of {agreement['decisions']:,} decisions."
-    return words

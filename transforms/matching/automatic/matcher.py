@@ -31,6 +31,7 @@ def learn(context: Context, task: Task, settings: Automatic) -> Matcher:
     context.progress("cleaning values", None)
     ready = prepared(task, settings, context.knowledge)
     context.report.found["columns"] = dict(ready.contents)
+    context.progress("finding like rows", None)
     pairing = Pairing.of(ready, task.scope)
     weights = settings.weights
     if weights:
@@ -85,12 +86,13 @@ class _Learned:
 
     def matches(self) -> Matches:
         self.context.progress("comparing rows", None)
-        found = linked(self.prepared, self.pairing, self.model, self.threshold)
+        found = linked(self.prepared, self.pairing, self.model, self.threshold, self.context.progress)
+        self.context.progress("forming clusters", None)
         links = _as_links(found.links, twin=False).union(_as_links(found.twins, twin=True))
         matches = Matches([RULE], links, undecided=found.undecided, sure=1 / (1 + 2 ** -(self.threshold + _SURE)))
         if not self.task.traced:
             return matches
-        misses = _as_links(found.weighed.filter(pl.col("bits") <= self.threshold), twin=False).drop("twin")
+        misses = _as_links(found.weighed, twin=False).drop("twin")
         details = listed(
             self.prepared.rows, found.links, partial(traced, observer=self.prepared.observer, model=self.model)
         )

@@ -1,6 +1,6 @@
 """What people have decided about rows, which go by their keys."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -53,6 +53,13 @@ class Decision:
     @property
     def binds(self) -> bool:
         return self.kind in ("same", "accepted")
+
+    def parts(self, ours: Collection[str], theirs: Collection[str]) -> bool:
+        """Whether it keeps one of our keys from one of theirs."""
+        return self.kind == "different" and any(
+            not (set(self.keys).isdisjoint(one) or set(self.others).isdisjoint(other))
+            for one, other in ((ours, theirs), (theirs, ours))
+        )
 
     def check(self) -> None:
         if both := set(self.keys).intersection(self.others if self.kind == "different" else ()):

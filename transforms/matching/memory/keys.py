@@ -10,6 +10,7 @@ from qkb.text import as_text, blank_to_null, each
 from transforms.step import listed
 from transforms.table import ORIGIN, ROW, Table, row_name
 
+CONTENT_KEY = r"\b[0-9a-f]{16}-\d+\b"  # what `content_keys` look like
 _ID_HEADING = r"(?i)(?:^|[\W_])(?:id|key|no|nr|num|number|code|uid|uuid|guid|ref)\W*$|(?-i:[a-z](?:ID|Id|Key|No))$"
 
 
