@@ -22,8 +22,9 @@ from qkb.words import Words
 
 # These are never anything but a legal form.
 SURE_FORMS = ("INC", "LLC", "LLP", "LTD", "LIMITED", "PLC", "CORP", "CORPORATION", "GMBH")
-_FORMS_INSIDE = r"inc|incorporated|l\.?l\.?[cp]|pllc|ltd|plc|gmbh|p\.c|et al|(?:&|and) assoc(?:iate)?s?"
+_FORMS_INSIDE = r"pty\.? ltd|inc|incorporated|l\.?l\.?[cp]|pllc|ltd|plc|gmbh|p\.c|et al|(?:&|and) assoc(?:iate)?s?"
 _INSIDE = rf"^(.*?[^ ,]),? ((?i:{_FORMS_INSIDE})\.?),? (.+)$"
+_TRADING_AS = " (?:(?:PTY )?LIMITED |INCORPORATED )?(?:TRADING AS|DOING BUSINESS AS|DBA|TA) "
 _AROUND_A_FORM = " ,-"
 _GAP = r"[ .,/()-]*"
 _UNSPACED_SCRIPTS_START = "\u2e80"
@@ -75,7 +76,8 @@ class FirmWords:
 
     def without_forms(self, keys: pl.Series) -> pl.Series:
         """Without a leading The, and without legal forms, however many: Brill Co Inc."""
-        keys = keys.str.replace_all(" (?:INC|LLC|LLP|LTD|PLC|GMBH) ", " ")
+        keys = keys.str.replace(_TRADING_AS, " DBA ")
+        keys = keys.str.replace_all(" (?:INC|LLC|LLP|(?:PTY )?LTD|PLC|GMBH) ", " ")
         return keys.str.strip_prefix("THE ").str.replace(f"(?:{self._trailing.removesuffix('$')}| THE)+$", "")
 
     def plain(self, keys: pl.Series) -> pl.Series:

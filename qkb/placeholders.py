@@ -1,5 +1,6 @@
 """What people type into a required field when they have nothing to say."""
 
+import re
 from collections.abc import Collection
 from functools import lru_cache
 from typing import TypeVar
@@ -45,4 +46,12 @@ def placeholder_problem(values: pl.Series, filled: pl.Series) -> pl.Series:
 def _pattern(words: Words, kind: str | None, real: tuple[str, ...]) -> str:
     """One pattern is quickest: it gives up on a real value after a letter or two."""
     around = f"[{pl.escape_regex(_WRAPPING)}]*"
-    return f"^{around}(?i:{'|'.join(map(pl.escape_regex, listed_placeholders(words, kind, real)))})?{around}$"
+    spellings = dict.fromkeys(_spellings(entry, kind) for entry in listed_placeholders(words, kind, real))
+    return f"^{around}(?i:{'|'.join(spellings)})?{around}$"
+
+
+def _spellings(entry: str, kind: str | None) -> str:
+    """A pattern: a mailbox at any domain, a phone's digits in any layout."""
+    if kind == "phone" and not re.search(r"[^-0-9() ]", entry):
+        return "[-.() ]*".join(filter(str.isdigit, entry))
+    return pl.escape_regex(entry) + r"\S*" * entry.endswith("@")

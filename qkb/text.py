@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 import polars as pl
 
 NOT_ASCII = r"[^\x00-\x7f]"
+UMLAUTS = {"AE": "A", "OE": "O", "UE": "U"}  # as they are typed without their dots, and as `fold` leaves them
 _WORTH_LOADING_ARROW = 200_000  # rows: it numbers them several times as fast as polars does
 
 # Letters and marks that Unicode does not take apart into a plain letter and an accent.

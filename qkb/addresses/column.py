@@ -98,6 +98,7 @@ class Addresses:
         for name in ("NUMBER", "UNIT"):  # 7 A is 7A
             spaced = field[name].str.contains(" ", literal=True)
             field[name] = patch(field[name], spaced, lambda ids: ids.str.replace_all(r" ([A-Z]+)\b", "$1"))
+        field["PO_BOX"] = field["PO_BOX"].str.replace(r"(^|/)0+(\d)", "$1$2").str.strip_suffix("/")
         if self._home.is_in(["AU", "NZ", "CA"]).any():
             field["UNIT"], field["NUMBER"] = self._flats_in_numbers(field["UNIT"], field["NUMBER"])
         reader = self.reader
@@ -111,6 +112,7 @@ class Addresses:
         slashed = self._home.is_in(["AU", "NZ"]) & number.str.contains("/", literal=True)
         hyphened = (self._home == "CA") & (flat.str.len_bytes() != house.str.len_bytes())
         both = (slashed | hyphened) & unit.is_null()
+        unit = unit.str.replace(r"^U ?(\d)", "$1")
         return first_of(only(flat, both), unit), first_of(only(house, both), number)
 
     def standard(self) -> pl.Series:

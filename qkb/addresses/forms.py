@@ -12,8 +12,10 @@ from qkb.text import blank_to_null, first_of, key, patch, replace_words, transla
 # The country whose way of writing each country follows. The rest are written as if the country were unknown.
 STYLES = {
     "US": "US", "FR": "FR", "DE": "DE", "AT": "DE", "CH": "CH", "LI": "CH", "NL": "NL", "BE": "NL",
-    "GB": "GB", "IE": "GB", "GG": "GB", "IM": "GB", "JE": "GB", "NZ": "GB",
+    "GB": "GB", "IE": "GB", "GG": "GB", "IM": "GB", "JE": "GB", "NZ": "GB", "AU": "AU",
 }  # fmt: skip
+_BOXES = {"BOX": "Box", "BX": "Box", "POB": "PO Box", "POBOX": "PO Box", "BAG": "Bag"}
+_SMALL = r"^(?:C/O|\d+(?:E|DE|STE|ER|ERE|EME))$"
 _CONTRACTIONS = r"^(?:St|Ste|Mt|Ft|Dr|Jr|Sr|Mr|Mrs|Ms|Ltd|Blvd|Ctr|Bldg|Twp|Rd|Pk|Hts)\b|^Mc"
 
 
@@ -33,9 +35,9 @@ def display(lexicon: Lexicon, country: str | None) -> dict[Role, Spelling]:
     """Short forms as the US, Canadian and Australian posts ask; full words as the others do."""
     words = lexicon.words
 
-    def cased(typed: pl.Series, _: pl.Series) -> pl.Series:
+    def cased(typed: pl.Series, bared: pl.Series) -> pl.Series:
         plain = _plain(typed)
-        proper = place_case(plain, words)
+        proper = patch(place_case(plain, words), bared.str.contains(_SMALL), lambda small: small.str.to_lowercase())
         initials = proper.str.contains(r"^(?:[B-DF-HJ-NP-TVXZ][b-df-hj-np-tvxz]{1,2}|\S*\d[A-Za-z]\d\S*)$")
         return patch(proper, initials & ~proper.str.contains(_CONTRACTIONS), lambda short: short.str.to_uppercase())
 
@@ -47,6 +49,8 @@ def display(lexicon: Lexicon, country: str | None) -> dict[Role, Spelling]:
             for leading, variants in words.entries(name):
                 full.setdefault(leading, variants[0] if variants and spell_out else leading)
             forms |= {spelling: full[leading] for spelling, leading in lexicon.meanings(name).items()}
+        if country == "AU":
+            forms |= {spelling: "Tce" for spelling, form in forms.items() if form == "Ter"}
         return lambda typed, plain: first_of(translate(plain, forms), cased(typed, plain))
 
     def name(typed: pl.Series, plain: pl.Series) -> pl.Series:
@@ -60,7 +64,9 @@ def display(lexicon: Lexicon, country: str | None) -> dict[Role, Spelling]:
         return cased(typed, plain).zip_with(plain.is_in(list(lexicon.meanings("ordinals"))) & lower, written)
 
     def identifier(typed: pl.Series, plain: pl.Series) -> pl.Series:
-        return cased(typed, plain).zip_with(plain.str.contains(r"^\D{4,}$|\d(?:ST|ND|RD|TH)$"), _capitals(typed, plain))
+        return cased(typed, plain).zip_with(
+            plain.str.contains(r"^\D{4,}$|\d(?:ST|ND|RD|TH|EME|ERE?)$"), _capitals(typed, plain)
+        )
 
     def ending(typed: pl.Series, plain: pl.Series) -> pl.Series:
         street = {"NL": "traat", "CH": "trasse"}.get(country or "", "traße")
@@ -68,13 +74,18 @@ def display(lexicon: Lexicon, country: str | None) -> dict[Role, Spelling]:
 
     def box(typed: pl.Series, plain: pl.Series) -> pl.Series:
         short = plain.zip_with(plain.str.len_chars() <= 3, cased(typed, plain))
-        return first_of(translate(plain, {"BOX": "Box", "BX": "Box", "POB": "PO Box", "POBOX": "PO Box"}), short)
+        return first_of(translate(plain, _BOXES), short)
+
+    def direction(typed: pl.Series, plain: pl.Series) -> pl.Series:
+        """French words are not cut to English letters."""
+        french = plain.is_in(["NORD", "SUD", "OUEST"]) | (country == "FR")
+        return cased(typed, plain).zip_with(french, listed("directions", in_full=in_full)(typed, plain))
 
     in_full = country == "GB"
     types = listed("street_types", "street_features", in_full=in_full)
     return dict.fromkeys(Role, cased) | {
         Role.NUMBER: number,
-        Role.DIRECTION: listed("directions", in_full=in_full) if country != "FR" else cased,
+        Role.DIRECTION: direction,
         Role.NAME: name,
         Role.PARTICLE: lambda typed, plain: _plain(typed).str.to_lowercase(),
         Role.ROUTE: cased if in_full else listed("street_types", in_full=True),
@@ -87,6 +98,7 @@ def display(lexicon: Lexicon, country: str | None) -> dict[Role, Spelling]:
         Role.FLOOR_ID: identifier,
         Role.BOX_WORD: box,
         Role.BOX_ID: _capitals,
+        Role.ROUND_ID: _capitals,
     }
 
 
@@ -114,6 +126,10 @@ def matching(lexicon: Lexicon) -> dict[str, dict[Role, Spelling]]:
     def unit(typed: pl.Series, plain: pl.Series) -> pl.Series:
         return identifier(typed, plain).str.replace_all(r"-(\D)|(\D)-", "$1$2")
 
+    def box(typed: pl.Series, plain: pl.Series) -> pl.Series:
+        """Pairs of digits keep their zeros: Postfach 10 05 44."""
+        return plain.zip_with(plain.str.contains(r"^\d\d$"), unit(typed, plain))
+
     def through(forms: dict[str, str]) -> Spelling:
         return lambda _, plain: plain.replace(forms)
 
@@ -134,5 +150,5 @@ def matching(lexicon: Lexicon) -> dict[str, dict[Role, Spelling]]:
             Role.GLUED: lambda _, plain: plain.str.extract(lexicon.glued, 2).replace(endings),
         },
         "UNIT": {Role.UNIT_ID: unit, Role.FLOOR_ID: lambda typed, plain: "FL" + unit(typed, plain)},
-        "PO_BOX": {Role.BOX_ID: unit},
+        "PO_BOX": {Role.BOX_ID: box, Role.ROUND_ID: lambda typed, plain: "RR" + unit(typed, plain) + "/"},
     }

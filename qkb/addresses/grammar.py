@@ -36,6 +36,9 @@ def read_line(traits: tuple[int, ...], continental: bool) -> Layout:
     read_units(line)
     read_street(line)
     _read_the_rest(line)
+    for at in range(1, len(traits)):
+        if line.roles[at] == Role.BOX_ID and line.has(at - 1, t.RURAL_ROUTE | t.ROUTE):
+            line.roles[at] = Role.ROUND_ID
     foreign = line.any(0, len(traits), t.FOREIGN)
     if foreign:  # no word is known to be less than a part of the street's name
         line.roles = [Role.NAME if role in (Role.BUILDING, Role.RECIPIENT) else role for role in line.roles]
@@ -82,6 +85,13 @@ def _bare_unit(line: Line, start: int, stop: int, after_street: bool) -> None:
     town = stop - line.town_size(stop)
     if start < end == town < stop and line.has(end - 1, t.HAS_DIGIT) and after_street:
         return line.give(start, end, Role.UNIT_ID)
+    if (
+        start + 1 == town < stop
+        and line.has(start, t.LONE_UNIT)
+        and not line.has(start, t.TOWN_OPENER)
+        and after_street
+    ):
+        return line.give(start, town, Role.UNIT_ID)
     if after_street and end < stop and end > start and line.has(end - 1, t.DIRECTION) and line.needs_city:
         end -= 1  # N Las Vegas
     if (end == stop and (after_street or stop < line.end)) or (
@@ -101,7 +111,7 @@ def _is_readable(line: Line) -> bool:
     roles = set(line.roles)
     typed = bool(roles & {Role.TYPE, Role.LEADING_TYPE, Role.IBERIAN_TYPE, Role.ENDING, Role.GLUED, Role.ROUTE})
     placed = Role.CITY in roles and line.has_locality
-    return typed or placed or bool(roles & {Role.NUMBER, Role.BOX_ID, Role.UNIT_WORD})
+    return typed or placed or bool(roles & {Role.NUMBER, Role.BOX_ID, Role.ROUND_ID, Role.UNIT_WORD})
 
 
 def _gaps(line: Line) -> list[int]:

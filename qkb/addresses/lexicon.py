@@ -114,6 +114,8 @@ class Lexicon:
         self._mark_names(found, words, word, continues)
         # Elsewhere a town's name is a street's, and would only multiply the patterns.
         ends_town = np.append(opens[1:] | (found[1:] & np.uint64(t.REGION) != 0), True)[: len(found)]
+        halved = np.uint64(t.POSTCODE | t.POSTCODE_END)
+        ends_town[:-2] |= found[2:] & halved == halved
         ends_town = np.flatnonzero(ends_town & (found & np.uint64(t.TYPE | t.HAS_DIGIT) == 0))
         found[ends_town[words.is_in(self._towns.implode()).to_numpy()[word[ends_town]]]] |= np.uint64(t.TOWN)
 

@@ -28,6 +28,7 @@ class Role(IntEnum):
     FLOOR_ID = auto()
     BOX_WORD = auto()
     BOX_ID = auto()
+    ROUND_ID = auto()  # the 2 of RR 2 Box 114
     DISTRICT = auto()
     CITY = auto()
     REGION = auto()
@@ -45,7 +46,7 @@ PARTS = {
     "number": (Role.NUMBER_SIGN, Role.NUMBER),
     "street": STREET,
     "unit": (Role.UNIT_WORD, Role.UNIT_ID, Role.FLOOR_ID),
-    "po_box": (Role.BOX_WORD, Role.BOX_ID),
+    "po_box": (Role.BOX_WORD, Role.BOX_ID, Role.ROUND_ID),
     "city": (Role.DISTRICT, Role.CITY),
     "state": (Role.REGION,),
     "postcode": (Role.POSTCODE,),

@@ -85,7 +85,8 @@ def _leading_postcode_at(line: Line, end: int) -> tuple[int, int] | None:
         return (
             (start, stop) if dutch or line.continental or (line.has_locality and Role.COUNTRY in line.roles) else None
         )
-    if line.has(start - 1, _TAKES_A_NUMBER) and not line.has(start - 1, t.BREAK):
+    has_its_number = line.has(start - 1, t.FLOOR) and line.has(start - 2, t.ORDINAL | t.HOUSE)  # 3ème étage
+    if line.has(start - 1, _TAKES_A_NUMBER) and not line.has(start - 1, t.BREAK) and not has_its_number:
         return None
     foreign_street = line.any(0, start, t.GLUED | t.ENDING) or any(
         line.has(at, t.LEADING_TYPE) and (line.opens(at) or line.has(at - 1, t.HOUSE | t.NUMBER_SUFFIX))
@@ -96,9 +97,11 @@ def _leading_postcode_at(line: Line, end: int) -> tuple[int, int] | None:
         return None
     if line.any(0, start, t.TYPE) and not foreign_street and not line.continental:
         return None
+    abroad = foreign_street or line.continental or Role.COUNTRY in line.roles
+    too_long_for_a_house = line.has(start, t.FIVE_DIGITS) and start > 1 and abroad
     set_apart = line.has(start - 1, t.BREAK) or numbered
     telltale = line.has(stop - 1, t.POSTCODE_LEADS) or line.any(stop, end, t.CEDEX) or line.continental
-    return (start, stop) if set_apart and (numbered or foreign_street or telltale) else None
+    return (start, stop) if too_long_for_a_house or (set_apart and (numbered or foreign_street or telltale)) else None
 
 
 def _leading_postcode(line: Line) -> bool:
@@ -144,11 +147,14 @@ def _closing_postcode(line: Line) -> None:
 def _region(line: Line) -> None:
     last = line.end - 1
     size = t.words_in(line.traits[last], t.REGION_WORDS) if last >= 0 else 0
+    has_postcode = Role.POSTCODE in line.roles
     if not size:
+        lone_pair = line.has(last, t.PAIR) and line.has(last - 1, t.BREAK) and not line.has(last, _IN_A_STREET)
+        if has_postcode and lone_pair and line.any(0, last - 1, t.BREAK):  # São Paulo, SP, 01310-200
+            line.cut(last, Role.REGION)
         return
     start = line.end - size
     before = start - 1
-    has_postcode = Role.POSTCODE in line.roles
     after_comma = line.has(before, t.BREAK)
     after_street = line.any(1, before, t.TYPE | t.BOX) or line.any(0, before, t.BREAK)
     if line.has(last, t.REGION_CODE):

@@ -4,10 +4,9 @@ import polars as pl
 
 from qkb.casing import is_one_case, proper_case
 from qkb.definition import DEFAULT_SENSITIVITY
-from qkb.text import patch
+from qkb.text import UMLAUTS, patch
 from qkb.words import Words
 
-_UMLAUTS = {"AE": "A", "OE": "O", "UE": "U"}
 _DOUBLED = {letter * 2: letter for letter in "ABCDEFGHJKLMNOPQRSTUVWYZ"}  # II and XX are numerals
 _ALIKE = {"PH": "F", "CK": "K", "C": "K", "Q": "K", "Z": "S", "TH": "T", "DT": "T", "Y": "I"}
 
@@ -25,7 +24,7 @@ def place_case(values: pl.Series, words: Words) -> pl.Series:
 
 def loosened(names: pl.Series, sensitivity: int) -> pl.Series:
     """A name in capitals without spaces, with less of its spelling the lower the sensitivity. Digits all stay."""
-    names = names.str.replace_many(_UMLAUTS).str.replace_many(_DOUBLED)
+    names = names.str.replace_many(UMLAUTS).str.replace_many(_DOUBLED)
     if sensitivity < DEFAULT_SENSITIVITY:
         names = names.str.replace_many(_ALIKE, leftmost=True)
         names = (names.str.head(1) + names.str.slice(1).str.replace_all("[AEIOUH]", "")).str.replace_many(_DOUBLED)

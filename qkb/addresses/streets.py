@@ -75,7 +75,8 @@ def _street_after(line: Line, number: int) -> int | None:
         named = line.has(start + 1, t.LEADING_TYPE) and line.follows(start + 2) and line.continental
         is_the_name = line.has(start + 1, t.FEATURE) and not line.follows(start + 2)
         named = named or not (is_the_name or line.has(start + 1, t.TYPE | t.LETTER | t.HOUSE | t.ROUTE | t.PARTICLE))
-        start += line.free(start + 1) and named  # 400 A South Boulevard, but 613 K Street
+        is_the_type = line.continental and line.has(start, t.LEADING_TYPE) and not line.has(start + 1, t.LEADING_TYPE)
+        start += line.free(start + 1) and named and not is_the_type  # 400 A South Boulevard, but 613 K Street
     if not line.free(start):
         return None
     if line.has(start - 1, t.BREAK):  # 12, rue de la Paix

@@ -21,9 +21,11 @@ Spelling = Callable[[pl.Series, pl.Series], pl.Series]
 
 _TIDY = r"^[!-+\--:<-{}~]+(?:,? [!-+\--:<-{}~]+)*$"
 _RUN_TOGETHER = (
-    r"[^ ]#|[A-Za-z]\.[0-9]|[0-9] ?- |[0-9] -|[0-9] /|[0-9]/ | - "
-    r"|(?i:(?:apt|ste|unit|box|sse|ße|str|weg|aat)[0-9])"
+    r"[^ ]#|[A-Za-z]\.[0-9]|[0-9] ?- |[0-9] -|[0-9] /|[0-9]/ | - |//"
+    r"|(?i:(?:apt|ste|unit|box|sse|ße|str|weg|aat)[0-9])|^[A-Za-z.]+ ?[0-9A-Za-z]+/"
 )
+# Unit 2/18 Wattle Street is at number 18. In Flat 2/1 14 Mill Street, a number follows.
+_FLAT_AND_HOUSE = r"^(?i)(u|unit|shop|suite|apt|apartment|flat|villa)\.? ?(\w?\d\w*)/(\d+[a-z]?(?:-\d+)?) (\pL)"
 _NOT_IN_A_TOWN = t.HAS_DIGIT | t.TYPE | t.ROUTE | t.UNIT | t.LONE_UNIT | t.BOX | t.LETTER | t.PAIR | t.FOREIGN | t.HASH
 _WEIGHTS = pl.int_range(MOST_WORDS + 1, eager=True).hash().to_numpy() | np.uint64(1)
 
@@ -118,7 +120,7 @@ def _regular(values: pl.Series) -> pl.Series:
             r"(?i)(\p{L}{2}\.|\b(?:apt|ste|unit|box)|strasse|straße|str|weg|straat)([0-9])", "$1 $2"
         )
         glued = glued.str.replace_all(r"\b([0-9]{1,3}[A-Za-z]?) ?([-/]) ?([0-9]{1,4}\b)", "$1$2$3")
-        return glued.str.replace_all(r",? - ", ", ")
+        return glued.str.replace(_FLAT_AND_HOUSE, "$1 $2, $3 $4").str.replace_all(r",? (?:-|//) ", ", ")
 
     values = patch(values, ~values.str.contains(_TIDY), respace)
     return patch(values, values.str.contains(_RUN_TOGETHER), part)

@@ -10,7 +10,7 @@ from qkb.definition import Definition, Hints
 from qkb.firms import FirmWords
 from qkb.placeholders import placeholder_problem, without_placeholders
 from qkb.sound import coarse, skeleton, sound
-from qkb.text import best_score, close_up, either, joined, keyed, patch, tidy, until_stable
+from qkb.text import UMLAUTS, best_score, close_up, either, joined, keyed, patch, tidy, until_stable
 
 
 class Organization(Definition):
@@ -19,7 +19,7 @@ class Organization(Definition):
     ignores: ClassVar = {
         95: "case, accents, punctuation and how the legal form is spelt",
         90: "the legal form and a leading The",
-        85: "spaces, noise words and abbreviations",
+        85: "spaces, noise words, abbreviations and how an umlaut is spelt",
         80: "last words such as Group or International",
         75: "sound-alike spellings and a plural S",
         65: "vowels",
@@ -61,9 +61,9 @@ class Organization(Definition):
         if sensitivity < 95:
             code = self.firms.without_forms(code)
         if sensitivity < 90:
-            code = close_up(self.firms.plain(code))
+            code = close_up(self.firms.plain(code).str.replace_many(UMLAUTS))
         if sensitivity < 85:
-            endings = "|".join(keyed(self.words.mapping("organization_endings")))
+            endings = "|".join(pl.Series(keyed(self.words.mapping("organization_endings"))).str.replace_many(UMLAUTS))
             code = code.str.replace(f"^(.{{3,}}?)(?:{endings})+$", "$1")
         if sensitivity < 80:
             code = sound(code.str.replace(r"(.{3})S$", "$1"))

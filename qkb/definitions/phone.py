@@ -13,7 +13,10 @@ from qkb.placeholders import placeholder_problem, without_placeholders
 from qkb.text import best_score, each, either, first_reason, fold, patch, patch_frame, to_latin
 
 _PLAIN = r"^(?:\+1|\(?[0-9])[0-9 ().-]*[0-9]{2}$"
-_LABEL = r"(?:TEL|TELEPHONE|TELEFON|PHONE|PH|MOBILE?|MOB|CELL|HOME|WORK|OFFICE|FAX|[THMWCP])"
+_LABEL = (
+    r"(?:TEL|TELEPHONE|TELEFOO?NO?|FON|PHONE|PH|MOBILE?|MOBIEL|MOVIL|MOB|CELL|HANDY|PORT|PORTABLE|GSM|FIXE|HOME|WORK"
+    r"|OFFICE|DIRECT|MAIN|PRIVAT|PRIVE|BURO|BUREAU|FAX|[THMWCPF])(?:[ .-]*(?:NO|NR|NUMBER|NUMMER|PHONE|#))?"
+)
 _EXTENSION = r"[ ,;(]*(?:EXTENSION|EXTN?|EX|X|#|POSTE|DURCHWAHL|DW)[ .:=#]*([0-9]{1,7})\)?$"
 _NUMBER = r"^\+?[0-9 ()./-]*[0-9][0-9 ()./-]*$"
 _VANITY = r"^\+?(?:1[ .-]?)?\(?8[0-9]{2}[ .)-]+[0-9A-Z]+(?:[.-][0-9A-Z]+)*$"
@@ -113,7 +116,7 @@ class Phone(Definition):
         def take_apart(typed: pl.Series) -> tuple[pl.Series, pl.Series]:
             text = fold(without_placeholders(typed, self.words, "phone"))
             text = patch(text, text.str.contains(r"[\d&&[^0-9]]"), to_latin)
-            text = text.str.replace_all(rf"^'|^{_LABEL}(?:[.:]+ ?| )| \(?{_LABEL}\)?$|\( ?0 ?\)", "")
+            text = text.str.replace_all(rf"^'|^{_LABEL}[ .:]+| \(?{_LABEL}\)?$|\( ?0 ?\)", "")
             extension = text.str.extract(_EXTENSION)
             text = text.str.replace(_EXTENSION, "").str.replace(r"^\(\+", "+(").str.replace(r"^(\d+)\.0$", "$1")
             text = patch(text, text.str.contains(_VANITY), lambda letters: letters.str.replace_many(_KEYPAD))

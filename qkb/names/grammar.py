@@ -17,7 +17,7 @@ class Is(IntFlag):
     AND = auto()
     OPENS = auto()  # a bracket or a quotation
     CLOSES = auto()
-    BORN = auto()  # née
+    BORN = auto()  # née, or c/o: what follows is no part of the name
     TITLE = auto()
     GENERATION = auto()
     CREDENTIAL = auto()
@@ -261,8 +261,10 @@ def _family_start(names: list[Word], titled: bool) -> int:
     particles = (place for place in range(after_couple, last) if names[place].may_be(Is.PARTICLE) and not eastern)
     start = next(particles, last)
     own = next((place for place in range(start, last) if not names[place].may_be(Is.PARTICLE)), last)
-    if own == last - 2 and names[own].may_be(Is.GIVEN) and all(word.may_be(Is.PAIRED_FAMILY) for word in names[-2:]):
-        return last - 1  # María del Carmen Ruiz Gómez
+    if own <= last - 2 and names[own].may_be(Is.GIVEN) and names[own + 1].may_be(Is.PAIRED_FAMILY):
+        second = names[own + 2]
+        if second.may_be(Is.PAIRED_FAMILY if second is names[-1] else Is.PARTICLE):
+            return own + 1  # María del Carmen Ruiz Gómez
     before = names[start - 1]
     if start > after_couple and before.may_be(Is.PAIRED_FAMILY) and not before.may_be(Is.GIVEN):
         return start - 1 if names[-1].may_be(Is.PAIRED_FAMILY) or names[start].may_be(Is.INITIAL) else start

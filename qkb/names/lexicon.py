@@ -16,7 +16,7 @@ _PATTERNS = {
     Is.AND: r"^(?i:&|\+|and|und|et)$",
     Is.OPENS: r"""^(?:["“„«(\[]|['‘]{1,2}\pL{2})""",
     Is.CLOSES: r"""["”“»)\]'’]$""",
-    Is.BORN: r"^(?i:n[ée]e|geb\.|geborene)$",
+    Is.BORN: r"^(?i:n[ée]e|geb\.|geborene|c/o)$",
     Is.INITIAL: r"^(?:(?:[\p{Lu}\p{Ll}]\.-?)*[\p{Lu}\p{Ll}]\.?|[B-DF-HJ-MP-TV-XZ][B-DF-HJ-NP-QSTV-XZ])$",
     Is.PATRONYMIC: r"(?i:вич|вна|ична|ївна)$",
     Is.EAST_ASIAN: f"^{EAST_ASIAN}",
@@ -89,12 +89,12 @@ class Lexicon:
         # With full stops inside, D.O. is no family name and J.R. is no junior.
         tests |= {kind: bare.is_in(names.implode()) & whole for kind, names in self.known.items()}
         tests[Is.GIVEN] |= pl.col("first").is_in(self.known[Is.GIVEN].implode())  # Jean-Pierre
-        tests[Is.GENERATION] = bare.is_in(list(self.generations)) & whole
-        tests[Is.TITLE] = bare.is_in(list(self.titles)) & ~(word.str.contains(r"^\pL\.\pL\.?$"))
+        tests[Is.GENERATION] = bare.is_in(list(self.generations)) & whole | word.is_in(["sen.", "jun."])
+        tests[Is.TITLE] = bare.is_in(list(self.titles)) & ~(word.str.contains(r"^\pL\.\pL\.?$")) | (word == "h.c.")
         tests[Is.CREDENTIAL] = bare.is_in(list(self.credentials)) | bare.str.contains(_NO_VOWEL)
         tests[Is.CREDENTIAL] |= pl.col("first").is_in([letters for letters in self.credentials if len(letters) > 2])
         particle = bare.is_in(list(self.particles)) & whole & ~word.str.contains(r"^\pL\.?$")
-        tests[Is.PARTICLE] = particle | (word == "y")
+        tests[Is.PARTICLE] = particle | word.is_in(["y", "v.d.", "v/d", "vd"])
         frame = pl.DataFrame({"typed": typed, "bare": squeeze(typed), "first": key(typed.str.extract(r"^(\pL+)-"))})
         flags = (test.fill_null(False).cast(pl.UInt32) * kind.value for kind, test in tests.items())
         return frame.select(pl.sum_horizontal(flags).cast(pl.UInt32)).to_series()

@@ -13,7 +13,10 @@ from qkb.text import each, joined, key, numbered, patch, patch_frame, replace_wo
 
 FAMILY_ROLES = (Role.PARTICLE, Role.FAMILY)
 _GLUE = "\x01"
-_TO_RESPACE = [*",;.&(", " O ", " o ", " D ", " d "]
+_TO_RESPACE = [*",;.&(", " O ", " o ", " D ", " d ", "-"]
+_SMALL = ("and", "und", "et", "née", "(née", "geb.", "c/o", "h.c.")
+# A Dutch married name is one word: Jansen-de Boer.
+_MARRIED = r"( \pL+-(?i:v[ao]n|de[nr]?|te[nr])) (?:((?i:de[nr]?|'t)) )?(\pL{2})"
 # A capital inside these is the bearer's own choice, and so is the lack of one after Mac.
 _AS_CHOSEN = (
     r"^(?:(?:Ma?c|D[aeiu]|L[aeo]|Van|Fitz|Jo|Mary|Ann|Lee|Lu|Ja|Ke|Ra|Sha|Ta|[dl]['’]|[ae]l-)\p{Lu}|Ma|Le|De|Di|La|Jo)"
@@ -112,7 +115,8 @@ class Split:
         cased = typed.zip_with(typed.str.contains(_AS_CHOSEN), cased)
         initials = typed.str.contains(r"^(?i:[b-df-hj-mp-tv-xz][b-df-hj-np-tv-xz]|[aeo]j)$")
         cased = patch(cased, initials, lambda letters: letters.str.to_uppercase())
-        return cased.replace({word.title(): word for word in ("and", "und", "et", "née", "geb.")})
+        cased = patch(cased, cased.str.contains(r"-.* "), _with_small_particles)
+        return cased.replace({word.title(): word for word in _SMALL})
 
     def _standard(self, words: pl.DataFrame) -> pl.Series:
         lists: Mapping[Role, Mapping[str, str]] = {
@@ -159,11 +163,17 @@ class Split:
         """One space between any two words, with a comma as a word."""
         names = names.str.replace(r"^((?:\pL\.)+|(?i:mrs?|ms|dr|prof)\.)(\pL{3})", "$1 $2")
         names = names.str.replace_many({",": " , ", ";": " , ", "(": " (", "&": " & "})
+        names = names.str.replace(_MARRIED, f"${{1}}{_GLUE}${{2}}{_GLUE}$3").str.replace(_GLUE * 2, _GLUE, literal=True)
         # O Brien is one name, but John O Smith has an initial.
         apart = names.str.extract(r"(?i)(?:^| )([OD] \pL{3,})")
         is_one = squeeze(apart).is_in(self.lexicon.known[Is.FAMILY].implode())
         names = patch(names, is_one, lambda irish: irish.str.replace(r"(?i)(^| )([OD]) (\pL{3})", f"$1$2{_GLUE}$3"))
         return names.str.replace_all(" {2,}", " ").str.strip_chars(" ")
+
+
+def _with_small_particles(names: pl.Series) -> pl.Series:
+    particles = ("Van", "Von", "De", "Den", "Der", "Ten", "Ter", "'T")
+    return names.str.replace_many({f"{word} ": f"{word.lower()} " for word in particles}, leftmost=True)
 
 
 def with_a_given_name(given: pl.Series, middle: pl.Series) -> tuple[pl.Series, pl.Series]:

@@ -14,6 +14,7 @@ KNOWLEDGE = KnowledgeBase()
         ("phone", "US", {"(415) 555-2671 ext. 12": "+14155552671 x12", "1-800-FLOWERS": "+18003569377"}),
         ("phone", "GB", {"020 7946 0958": "+442079460958", "0033 1 42 68 53 00": "+33142685300", "123": None}),
         ("phone", None, {"+44 (0)20 7946 0958": "+442079460958", "+39 06 6982 1234": "+390669821234"}),
+        ("phone", "DE", {"Tel.-Nr.: 069 90009 123": "+496990009123", "Handy : 0171 3920012": "+491713920012"}),
         ("email", None, {"Tova Brill <Tova@Example.org>": "tova@example.org", "none@none.com": None}),
         ("postcode", "US", {"2134": "02134", "021341001": "02134-1001"}),
         ("postcode", None, {"sw1a1aa": "SW1A 1AA", "m5h1j9": "M5H 1J9", "1017gb": "1017 GB"}),
@@ -49,6 +50,14 @@ def test_standard_forms(name, country, expected):
 )
 def test_an_invalid_value_is_told_why(name, typed, reason):
     assert reason in KNOWLEDGE[name].problem(pl.Series([typed]), Hints("US")).item()
+
+
+@pytest.mark.parametrize(
+    "same",
+    [["Müller und Söhne oHG", "Mueller & Soehne"], ["Brill Limited t/a Sparkle", "Brill Ltd trading as Sparkle"]],
+)
+def test_spellings_of_one_firm_share_a_code(same):
+    assert KNOWLEDGE["organization"].code(pl.Series(same), 85, Hints()).n_unique() == 1
 
 
 def test_the_country_of_phone_numbers_is_found_from_the_column():

@@ -27,6 +27,10 @@ def test_a_name_is_taken_apart_in_any_order():
         "DUPONT Jean": "|Jean||DUPONT||",
         "Nguyen Van An": "|Van|An|Nguyen||",
         "María del Carmen Ruiz Gómez": "|María|del Carmen|Ruiz Gómez||",
+        "A. Jansen-de Boer": "|A.||Jansen-de Boer||",
+        "Peter v.d. Berg": "|Peter||v.d. Berg||",
+        "Dr. h.c. Klaus Brill sen.": "Dr. h.c.|Klaus||Brill|sen.|",
+        "Orla Brill c/o Acme": "|Orla||Brill|c/o Acme|",
         "Mr and Mrs J Brill": "Mr and Mrs|J||Brill||",
         "김민준": "|민준||김||",
     }
@@ -40,6 +44,7 @@ def test_standard_names():
         "mira van der ostrel": "Mira van der Ostrel",
         "VARNUM III, ODELL": "Odell Varnum III",
         "doctor élodie  müller md": "Dr Élodie Müller, MD",
+        "ANNEKE DE VRIES-VAN DER BERG": "Anneke de Vries-van der Berg",
         "Tova DeLong": "Tova DeLong",
         "R2 Unit 7": None,
     }
