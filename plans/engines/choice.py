@@ -31,10 +31,17 @@ def engine_for(runner: Runner, spark: str | None, advanced: Callable[[float], No
             yield engine
         return
     streams = all(node.bypass or runner.step(name).reach == "rows" for name, node in runner.plan.nodes.items())
-    frame, part, room = (64 * MB, 64 * MB, 256 * MB) if streams else (768 * MB, 384 * MB, 2048 * MB)
+    frame, part, room = (64 * MB, 64 * MB, 256 * MB) if streams else (_largest_frame(), 384 * MB, 2048 * MB)
     if chosen_size:
         frame, part, room = chosen_size, chosen_size, 4 * chosen_size
     yield LocalEngine(LocalWorkers(Shelf(folder, room), part, advanced=advanced), frame)
+
+
+def _largest_frame() -> int:
+    """One frame is several times as fast as parts. At its peak, matching holds about four times as much."""
+    import psutil
+
+    return min(psutil.virtual_memory().total // 6, 2400 * MB)
 
 
 def _check_room(runner: Runner, spark: str | None) -> None:

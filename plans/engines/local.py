@@ -13,7 +13,14 @@ from plans.engines.parted import PartedTable, parted
 from plans.engines.parts import Gather, Part, Scatter, Shelf, weight
 from transforms.context import Piece, numbered
 from transforms.joining import JoinKind, joined
-from transforms.table import ROW, Result, Table, Work, in_row_order
+from transforms.table import ROW, Reshape, Result, Table, Work, in_row_order
+
+Advanced = Callable[[float], None]  # is told the share done of a pass over a table
+SLICE = 1_000_000  # rows
+
+
+def _unwatched(share: float) -> None:
+    pass
 
 
 @dataclass
@@ -23,7 +30,7 @@ class LocalWorkers:
     shelf: Shelf
     part_size: int
     slots: int = 1
-    advanced: Callable[[float], None] = lambda share: None
+    advanced: Advanced = _unwatched
 
     def each(self, tasks: Sequence[Callable[[], Result]]) -> Iterator[Result]:
         for done, task in enumerate(tasks):
@@ -55,47 +62,59 @@ class LocalEngine:
             size += weight(batch) if self.workers else 0
             if self.workers and size > self.largest_frame:
                 return parted(self.workers, chain((first.pop(0) for _ in range(len(first))), batches))
-        return LocalTable(pl.concat(first))
+        return LocalTable(pl.concat(first), self.workers.advanced if self.workers else _unwatched)
 
     def read(self, pieces: Sequence[Piece], source: int) -> Table:
         return self.table(numbered((piece() for piece in pieces), source))
 
 
 class LocalTable(Table):
-    def __init__(self, frame: pl.DataFrame) -> None:
-        self.frame = frame
+    def __init__(self, frame: pl.DataFrame, advanced: Advanced = _unwatched) -> None:
+        self.frame, self.advanced = frame, advanced
 
     @property
     def schema(self) -> pl.Schema:
         return self.frame.schema
 
     def map(self, work: Work) -> Table:
-        return LocalTable(work(self.frame)).inheriting(self)
+        """A long frame goes in slices, which bounds what `work` holds meanwhile and lets progress be seen."""
+        slices = round(self.frame.height / SLICE)
+        if slices < 2:
+            return self.reshaped(work)
+        size, columns = -(-self.frame.height // slices), defaultdict(list)
+        for done, rows in enumerate(self.frame.iter_slices(size)):
+            self.advanced(done / slices)
+            for column in work(rows):
+                columns[column.name].append(column)
+        return self._with(pl.DataFrame([pl.concat(columns.pop(name), rechunk=True) for name in list(columns)]))
+
+    def reshaped(self, reshape: Reshape) -> Table:
+        return self._with(reshape(self.frame))
 
     def per_group(self, keys: Sequence[str], work: Work) -> Table:
-        return self.map(work)
+        return self.reshaped(work)
 
     def join(self, other: Table, on: Sequence[str], how: JoinKind = "inner") -> Table:
         if isinstance(other, LocalTable):
-            return LocalTable(joined(self.frame, other.frame, on, how)).inheriting(self, other)
+            return self._with(joined(self.frame, other.frame, on, how), other)
         return self._beside(other).join(other, on, how)
 
     def union(self, *others: Table) -> Table:
         for other in others:
             if not isinstance(other, LocalTable):
                 return self._beside(other).union(*others)
-        return LocalTable(pl.concat([self.frame, *(other.collect() for other in others)])).inheriting(self, *others)
+        return self._with(pl.concat([self.frame, *(other.collect() for other in others)]), *others)
 
     def order(self, by: Sequence[pl.Expr] = (), descending: Sequence[bool] | bool = False) -> Table:
         frame = self.collect()
         if by:
             frame = frame.sort(by, descending=descending, nulls_last=True, maintain_order=True)
-        return LocalTable(frame.with_columns(pl.int_range(frame.height, dtype=pl.Int64).alias(ROW))).inheriting(self)
+        return self._with(frame.with_columns(pl.int_range(frame.height, dtype=pl.Int64).alias(ROW)))
 
     def components(self, left: str, right: str) -> Table:
         from transforms.graph import components
 
-        return LocalTable(components(self.frame[left], self.frame[right]))
+        return LocalTable(components(self.frame[left], self.frame[right]), self.advanced)
 
     def count(self) -> int:
         return self.frame.height
@@ -106,6 +125,9 @@ class LocalTable(Table):
     def batches(self) -> Iterator[pl.DataFrame]:
         self.frame = in_row_order(self.frame)
         yield self.frame
+
+    def _with(self, frame: pl.DataFrame, *others: Table) -> Table:
+        return LocalTable(frame, self.advanced).inheriting(self, *others)
 
     def _beside(self, large: Table) -> Table:
         assert isinstance(large, PartedTable)

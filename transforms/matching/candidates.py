@@ -7,7 +7,7 @@ Two rows are a pair when their seats are near, so the same small test tells whet
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from typing import TypeVar
 
 import numpy as np
@@ -21,6 +21,7 @@ Answer = TypeVar("Answer")
 Places = NDArray[np.intp]
 # A frame, and pairs as two arrays of places in it. It gives any frame, with the same columns for no pairs.
 Compare = Callable[[pl.DataFrame, Places, Places], pl.DataFrame]
+Advanced = Callable[[float], None]  # is told the share that is done
 
 CHUNK = 150_000  # about as many pairs are compared at a time
 _SEATS = 1 << 24  # in a block
@@ -44,12 +45,12 @@ class Candidates:
     seats: Mapping[str, str]  # each key's column
     limits: Limits
 
-    def compared(self, compare: Compare, one_in: int = 1) -> Table:
+    def compared(self, compare: Compare, one_in: int = 1, advanced: Advanced = lambda share: None) -> Table:
         """All that `compare` returns. It sees each pair once, with either row first. `one_in` samples the blocks.
 
         Keys are hashed, so once in a long while a pair shares none: `compare` must check what has to be equal.
         """
-        seats = list(self.seats.values())
+        seats, done = list(self.seats.values()), list[Table]()
 
         def on_key(count: int) -> Table:
             seat = pl.col(seats[count - 1])
@@ -57,7 +58,9 @@ class Candidates:
             if one_in > 1:
                 blocks = blocks.filter((seat >= 0) & (pl.col(_BLOCK) % one_in == 0))
             work = partial(_compare_blocks, seats=seats[:count], window=self.limits.window, compare=compare)
-            return blocks.per_group([_BLOCK], work)
+            done.append(found := blocks.per_group([_BLOCK], work))
+            advanced(len(done) / len(seats))
+            return found
 
         if not seats:
             return self.rows.map(lambda batch: compare(batch, _NO_PLACES, _NO_PLACES))
@@ -85,8 +88,16 @@ def candidates(rows: Table, keys: Mapping[str, pl.Expr], split_by: Sequence[str]
     """
     seats = {name: f"{HIDDEN}seat {name}" for name in keys}
     rows = rows.with_columns(*(_seat(key).alias(seats[name]) for name, key in keys.items()))
-    for seat in seats.values():
-        rows = rows.per_group([seat], partial(_spread, seat=seat, split_by=split_by, most=limits.block))
+
+    def spread(seat: str) -> Table:
+        order = list(dict.fromkeys([seat, *split_by, ROW]))
+        return rows.select(*order).per_group([seat], partial(_spread, order=order, most=limits.block))
+
+    if seats:
+        # Only narrow tables are regrouped, and the rows are gone through once.
+        places = reduce(lambda ours, theirs: ours.join(theirs, [ROW], "full"), in_parallel(spread, seats.values()))
+        moved = {seat: pl.col(seat) + pl.col(f"{seat} place").fill_null(0) for seat in seats.values()}
+        rows = rows.join(places, [ROW], "left").with_columns(**moved).drop(*(f"{seat} place" for seat in moved))
     return Candidates(rows, seats, limits)
 
 
@@ -144,16 +155,13 @@ def _seat(key: pl.Expr) -> pl.Expr:
     return pl.when(key.is_not_null()).then(block * _SEATS).otherwise(-1 - pl.col(ROW))
 
 
-def _spread(batch: pl.DataFrame, seat: str, split_by: Sequence[str], most: int) -> pl.DataFrame:
+def _spread(batch: pl.DataFrame, order: Sequence[str], most: int) -> pl.DataFrame:
+    """Each `ROW` of an oversized block, with its place in it. The first of `order` is the seat."""
+    seat = order[0]
     ranked = np.sort(batch[seat].to_numpy())
     oversized = np.unique(ranked[most:][ranked[most:] == ranked[:-most]])
-    if not len(oversized):
-        return batch
-    rows = batch[seat].is_in(oversized).arg_true()
-    order = list(dict.fromkeys([seat, *split_by, ROW]))
-    crowd = batch.select(order)[rows].with_columns(rows.alias(_BLOCK)).sort(order, nulls_last=True)
-    seated = crowd.select(pl.col(seat) + pl.int_range(1, pl.len() + 1).over(seat)).to_series()
-    return batch.with_columns(batch[seat].clone().scatter(crowd[_BLOCK], seated))
+    crowd = batch.filter(pl.col(seat).is_in(oversized)).sort(order, nulls_last=True)
+    return crowd.select(ROW, pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over(seat).alias(f"{seat} place"))
 
 
 def _compare_blocks(batch: pl.DataFrame, seats: Sequence[str], window: int, compare: Compare) -> pl.DataFrame:

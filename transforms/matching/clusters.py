@@ -7,6 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 import polars as pl
 
+from transforms.graph import numbered_ends
 from transforms.matching.links import CONTENT, SOURCE
 from transforms.matching.refine import Policy, refine
 from transforms.table import ROW, Table
@@ -136,12 +137,11 @@ def _within(links: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
 
 def _described(links: pl.DataFrame, by: str) -> pl.DataFrame:
     """Each linked row with its first rule, that rule's best score, and whether it lacks a link to some member."""
-    rows, places = np.unique(np.concatenate([links["left"], links["right"]]), return_inverse=True)
-    left, right = places[: links.height], places[links.height :]
+    rows, left, right = numbered_ends(links["left"], links["right"])
     cluster = np.zeros(len(rows), np.int64)
     cluster[left] = cluster[right] = links[by].to_numpy()
     members = pl.DataFrame({ROW: rows, "cluster": cluster})
-    first = np.searchsorted(rows, cluster)
+    first = numbered_ends(members[ROW], members["cluster"])[2]
     size = np.bincount(first, minlength=len(rows))[first]
 
     # No pairs are listed. Each member is a bit, and a row's bits are added up over the rows that it reaches.

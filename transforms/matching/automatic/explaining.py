@@ -48,7 +48,8 @@ def explained(
     rivals = {name: float(model.relation(seen, place)[0]) for place, name in enumerate(weights.relations) if place}
     rival = max(rivals, key=rivals.__getitem__, default="")
     total = model.bits(seen)
-    verdict = f"{probability(total)[0]:.1%} likely the same; else {RIVALS[rival] if rivals.get(rival, 0) > 0 else 'unrelated'}"
+    otherwise = RIVALS[rival] if rivals.get(rival, 0) > 0 else "unrelated"
+    verdict = f"{probability(total)[0]:.1%} likely the same; else {otherwise}"
     against = float(total[0] - model.relation(seen, 0)[0] + model.starts[0])
     return [*lines, Comparison(RULE, "Other explanations", None, None, verdict, None, round(against, 1))]
 

@@ -73,7 +73,7 @@ GIVEN = Kind(
     (
         Agreement("initial", 0.04, by_chance=0.005),
         _different(0.003),
-        Agreement("a like name", 0.003, by_chance=0.01),
+        Agreement("a like name", 0.002, by_chance=0.015),
         Agreement("close", 0.01, spread=1),
         Agreement("middle name", 0.005, spread=0.3),
         Agreement("nickname", 0.08, spread=0.4),

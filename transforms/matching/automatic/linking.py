@@ -1,5 +1,6 @@
 """From weighed pairs to the links that hold."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,6 +16,8 @@ from transforms.matching.automatic.sampling import named_pairs
 from transforms.matching.candidates import Places
 from transforms.table import ROW, Table
 
+Progress = Callable[[str, float | None], None]
+
 _CERTAIN = 7  # bits above the threshold at which a link needs no second look
 _PAIR = ("left", "right", "bits")
 
@@ -27,9 +30,10 @@ class Linked:
     undecided: Table  # `ROW`
 
 
-def linked(prepared: Prepared, pairing: Pairing, model: Model, threshold: float) -> Linked:
+def linked(prepared: Prepared, pairing: Pairing, model: Model, threshold: float, progress: Progress) -> Linked:
     weigh = partial(_weighed, observer=prepared.observer, model=model, floor=threshold - DOUBT)
-    weighed = pairing.compared(weigh)
+    weighed = pairing.compared(weigh, advanced=partial(progress, "comparing rows"))
+    progress("settling doubtful links", None)
     if pairing.scope == "one_to_one":
         links, undecided = _one_to_one(weighed, prepared.rows, threshold)
         twins = links.filter(pl.lit(False))

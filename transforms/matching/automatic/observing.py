@@ -35,11 +35,21 @@ def level_of(observations: Observations) -> NDArray[np.uint16]:
     return observations // BANDS
 
 
+class _Columns(dict[str, NDArray[Any]]):
+    """A frame's numbers as arrays, each fetched once."""
+
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self.frame = frame
+
+    def __missing__(self, name: str) -> NDArray[Any]:
+        return self.setdefault(name, self.frame[name].to_numpy())
+
+
 @dataclass(frozen=True)
 class _Pairs:
     """Pairs of rows, seen through one slot on each side."""
 
-    rows: pl.DataFrame
+    rows: _Columns
     left: Places
     right: Places
     ours: Slot
@@ -52,7 +62,7 @@ class _Pairs:
         return len(self.left)
 
     def numbers(self, what: str) -> tuple[NDArray[Any], NDArray[Any]]:
-        ours, theirs = (self.rows[slot.column(what)].to_numpy() for slot in (self.ours, self.theirs))
+        ours, theirs = (self.rows[slot.column(what)] for slot in (self.ours, self.theirs))
         return ours.take(self.left), theirs.take(self.right)
 
     @cached_property
@@ -66,13 +76,33 @@ class _Pairs:
 
     @cached_property
     def texts(self) -> tuple[pl.Series, pl.Series]:
-        return self.rows[self.ours.text].gather(self.left), self.rows[self.theirs.text].gather(self.right)
+        ours, theirs = self.rows.frame[self.ours.text], self.rows.frame[self.theirs.text]
+        return ours[self.left], theirs[self.right]
+
+    @cached_property
+    def signatures(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        return self.numbers("signature")
 
     def near(self, most_bits: int) -> Places:
         """Those whose signatures leave it possible that they are alike. A slip changes at most six bits."""
-        ours, theirs = self.numbers("signature")
+        ours, theirs = self.signatures
         shared, odd = np.bitwise_count(ours & theirs), np.bitwise_count(ours ^ theirs)
         return np.flatnonzero((odd <= most_bits) & (4 * shared >= odd))
+
+
+class Codes:
+    """A set that is asked about many codes at once, most of which it lacks."""
+
+    def __init__(self, codes: pl.Series) -> None:
+        self.codes = np.unique(codes.to_numpy())
+        self.likely = np.zeros(1 << 20, bool)
+        self.likely[self.codes >> 12] = True
+
+    def holds(self, codes: NDArray[np.uint32]) -> Flags:
+        held = self.likely.take(codes >> 12)
+        some = codes[held]
+        held[held] = self.codes.take(np.searchsorted(self.codes, some), mode="clip") == some
+        return held
 
 
 @dataclass(frozen=True)
@@ -81,12 +111,12 @@ class Observer:
 
     fields: Sequence[Field]
     vocabularies: Mapping[str, Vocabulary]
-    nicknames: pl.Series  # for two given names that can be one person's, their codes combined by exclusive or
-    known_names: pl.Series  # the codes of the given names that are in use
+    nicknames: Codes  # for two given names that can be one person's, their codes combined by exclusive or
+    known_names: Codes  # the codes of the given names that are in use
 
-    def __call__(self, rows: pl.DataFrame, left: Places, right: Places) -> Observations:
+    def __call__(self, frame: pl.DataFrame, left: Places, right: Places) -> Observations:
         """Each field by itself. `without_echoes` makes them fit to be added up."""
-        seen = np.zeros((len(self.fields), len(left)), np.uint16)
+        rows, seen = _Columns(frame), np.zeros((len(self.fields), len(left)), np.uint16)
         for place, field in enumerate(self.fields):
             for ours, theirs in product(slots_of(field), repeat=2):
                 np.maximum(seen[place], self._observe(field, _Pairs(rows, left, right, ours, theirs)), out=seen[place])
@@ -138,7 +168,7 @@ class Observer:
 
     def _texts(self, field: Field, pairs: _Pairs) -> NDArray[np.float64]:
         """In place of the band, where the likeness lies within its level."""
-        texts, echoes = pairs.rows[pairs.ours.text], pairs.rows.get_column(pairs.ours.echo, default=None)
+        texts, echoes = pairs.rows.frame[pairs.ours.text], pairs.rows.frame.get_column(pairs.ours.echo, default=None)
         likeness = self.vocabularies[field.name].likeness(texts, echoes, pairs.left, pairs.right)
         if field.kind == kinds.FIRM:
             short = np.flatnonzero(np.minimum(*(side.str.len_bytes().to_numpy() for side in pairs.texts)) <= 6)
@@ -152,13 +182,13 @@ class Observer:
         alike = np.flatnonzero(levels >= kind["close"])
         ours, theirs = (band.astype(int) for band in pairs[alike].numbers("band"))
         frequent = (np.minimum(ours, theirs) >= _ESTABLISHED) & (abs(ours - theirs) <= 9)
-        ours, theirs = (pl.Series(side[alike]).is_in(self.known_names.implode()).to_numpy() for side in pairs.codes)
+        ours, theirs = (self.known_names.holds(side[alike]) for side in pairs.codes)
         levels[alike[(ours & theirs) | (frequent & (levels[alike] != kind["nickname"]))]] = kind["a like name"]
         ours, theirs = pairs.codes
-        levels[pl.Series(ours ^ theirs).is_in(self.nicknames.implode()).to_numpy()] = kind["nickname"]
+        levels[self.nicknames.holds(ours ^ theirs)] = kind["nickname"]
         return levels
 
-    def _look_across_names(self, rows: pl.DataFrame, left: Places, right: Places, seen: Observations) -> None:
+    def _look_across_names(self, rows: _Columns, left: Places, right: Places, seen: Observations) -> None:
         """A given name may have been typed as the family name, or be the other row's middle name."""
         for given in self._places(kinds.GIVEN):
             first = Slot(self.fields[given].name)
@@ -212,13 +242,14 @@ def _slips(kind: Kind, pairs: _Pairs) -> Levels:
 def _spellings(kind: Kind, pairs: _Pairs) -> Levels:
     levels = _all_different(kind, pairs)
     near = pairs.near(8 if kind in (kinds.PHONE, kinds.POSTCODE) else 12)
-    levels[near] = _slips(kind, pairs[near])
+    if len(near):
+        levels[near] = _slips(kind, pairs[near])
     return levels
 
 
 def _parts(pairs: _Pairs) -> Places:
     """Those of which one may be a part of the other: all its signature's bits are the other's, but for one end."""
-    ours, theirs = pairs.numbers("signature")
+    ours, theirs = pairs.signatures
     fewer = np.minimum(np.bitwise_count(ours & ~theirs), np.bitwise_count(theirs & ~ours))
     return np.flatnonzero((fewer <= 1) & (ours & theirs != 0))
 

@@ -11,7 +11,7 @@ from transforms.matching.automatic.cleaning import Slot
 from transforms.matching.automatic.fields import Field
 from transforms.matching.automatic.keys import LOOSE, keys_for, limits_for, loose_keys, order_within_blocks
 from transforms.matching.automatic.preparing import Prepared
-from transforms.matching.candidates import CHUNK, Candidates, Compare, Places, candidates, unmet
+from transforms.matching.candidates import CHUNK, Advanced, Candidates, Compare, Places, candidates, unmet
 from transforms.matching.links import CONTENT, SOURCE, Scope
 from transforms.matching.search import neighbours
 from transforms.table import ROW, Table
@@ -43,10 +43,10 @@ class Pairing:
             else None
         )
 
-    def compared(self, compare: Compare, one_in: int = 1) -> Table:
+    def compared(self, compare: Compare, one_in: int = 1, advanced: Advanced = lambda share: None) -> Table:
         """What `compare` makes of all the pairs, or of `one_in` so many."""
         compare = partial(_in_scope, compare=compare, scope=self.scope)
-        found, rows, pairs = self.keyed.compared(compare, one_in), self.keyed.rows, self.searched
+        found, rows, pairs = self.keyed.compared(compare, one_in, advanced), self.keyed.rows, self.searched
         if pairs is None:
             return found
         if one_in > 1:

@@ -16,7 +16,7 @@ from transforms.matching.automatic import kinds
 from transforms.matching.automatic.cleaning import Cleaner, Slot, codes, slots_of
 from transforms.matching.automatic.fields import Field, as_evidence, fields_of, naming_column
 from transforms.matching.automatic.frequencies import Census, counted
-from transforms.matching.automatic.observing import Observer
+from transforms.matching.automatic.observing import Codes, Observer
 from transforms.matching.automatic.settings import Automatic
 from transforms.matching.automatic.texts import Vocabulary
 from transforms.matching.links import CONTENT, SOURCE, Task
@@ -114,13 +114,13 @@ def _vocabularies(rows: Table, fields: Sequence[Field]) -> dict[str, Vocabulary]
     return {name: Vocabulary.of(evenly(rows.select(Slot(name).text), _TEXTS).to_series()) for name in worded}
 
 
-def _given_names(fields: Sequence[Field], base: KnowledgeBase) -> tuple[pl.Series, pl.Series]:
+def _given_names(fields: Sequence[Field], base: KnowledgeBase) -> tuple[Codes, Codes]:
     """See `Observer`. Bob and Rob are both Robert, and Sara sounds like Sarah."""
     if not any(field.kind == kinds.GIVEN for field in fields):
-        return pl.Series(dtype=pl.UInt32), pl.Series(dtype=pl.UInt32)
+        return (Codes(pl.Series(dtype=pl.UInt32)),) * 2
     nicknames, known = Nicknames(base.words), squeeze(base.words.table("given_names")["word"]).unique()
     pairs = nicknames.pairs()
     sounds = pl.DataFrame({"name": known, "alternate": "~" + nicknames.sound(known)})
     pairs = pl.concat([pairs, pairs.select(name="alternate", alternate="alternate"), sounds]).unique()
     pairs = pairs.join(pairs, on="alternate")
-    return (codes(pairs["name"]) ^ codes(pairs["name_right"])).unique(), codes(known)
+    return Codes(codes(pairs["name"]) ^ codes(pairs["name_right"])), Codes(codes(known))

@@ -15,7 +15,7 @@ from transforms.matching.links import CONTENT
 from transforms.table import ROW
 
 _SPEAKERS = 8  # rows that stand for a cluster when it is compared
-_ROWS = 30_000  # about as many are settled at a time
+_ROWS = 80_000  # about as many are settled at a time
 _ROUNDS = 12
 _APART = 3.0  # bits below the threshold at which two clusters are rivals
 _LEAD = 1.0  # bits by which a cluster must beat a rival
@@ -60,7 +60,8 @@ class Resolver:
 
         Gives a link for each merge, and a link without a `right` for each row that fits two clusters.
         """
-        share = pl.col("component").hash() % (rows.height // _ROWS + 1)
+        threads = min(pl.thread_pool_size(), rows.height // (_ROWS // 8) + 1)
+        share = pl.col("component").hash() % (threads * (rows.height // (threads * _ROWS) + 1))
         parts = rows.with_columns(share=share).partition_by("share") or [rows]
         return pl.concat(in_parallel(self._resolved, parts))
 

@@ -13,6 +13,7 @@ from transforms.matching.compare import Flags, Scores, contains
 _BITS = 20
 _MIX = np.uint32(0x9E3779B1)
 _PAIRS = 30_000  # at a time
+_CACHED = 30_000  # texts whose letters fit the processor's cache
 _ECHOED = 0.25
 _CODE = r"\b[A-Z0-9]*[A-Z][0-9][A-Z0-9]*"
 _RARE = 1.1  # below the highest weight: a fragment in up to four texts
@@ -21,11 +22,12 @@ _OTHER_NUMBERS = 0.55  # what is left of the likeness of "Model 12" and "Model 1
 
 def signatures(texts: pl.Series) -> NDArray[np.uint64]:
     """A bit for each two letters that follow one another, so that most unlike values are known without a look."""
-    if texts.is_empty():
-        return np.zeros(0, np.uint64)
-    letters, starts = _letters(texts)
-    bits = (letters[:-1] * np.uint8(37) + letters[1:] * np.uint8(101)) >> np.uint8(2)
-    return np.bitwise_or.reduceat(np.uint64(1) << bits, starts)
+    found = np.zeros(len(texts), np.uint64)
+    for start in range(0, len(texts), _CACHED):
+        letters, starts = _letters(texts.slice(start, _CACHED))
+        bits = (letters[:-1] * np.uint8(37) + letters[1:] * np.uint8(101)) >> np.uint8(2)
+        found[start : start + _CACHED] = np.bitwise_or.reduceat(np.uint64(1) << bits, starts)
+    return found
 
 
 def _letters(texts: pl.Series) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
