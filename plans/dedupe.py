@@ -21,6 +21,7 @@ Layout = Mapping[str, Content]  # what each column holds
 _HEAD = 300  # rows of each file that show its layout
 _OF_ONE_ROW = ("match_rule", "match_score", "conflict")
 _ADDRESS = ("address", "street", "house_number", "unit", "po_box", "postcode", "city", "region", "country")
+_VOTED = ("name", "given_name", "family_name", "birth_date")  # they seldom change, so a lone spelling is a slip
 _VAGUE = ("text", "number", "identifier", "date")  # two such columns may well mean different things
 
 
@@ -65,7 +66,8 @@ def with_dedupe(plan: Plan, layouts: Mapping[Wire, Layout], golden: str | None, 
         plan, last = _added(plan, "all rows", "append", list(layouts), _set(source=origin, columns=namesakes))
         settings = {"source": origin, **settings}
     prefix, address = _free_prefix(contents), _address(contents)
-    merging = {"by": f"{prefix}cluster_id", "prefer": [{"most_complete": True}], "fields": {f"{prefix}review": "max"}}
+    fields = {column: "most_frequent" for column in contents if contents[column] in _VOTED} | {f"{prefix}review": "max"}
+    merging = {"by": f"{prefix}cluster_id", "prefer": [{"most_complete": True}], "fields": fields}
     plan, last = _added(plan, "match", "cluster", [last], {**settings, **_set(prefix=prefix)})
     plan, last = _added(plan, "drop scores", "columns", [last], {"drop": [prefix + name for name in _OF_ONE_ROW]})
     plan, last = _added(plan, "golden", "survive", [last], merging | _set(together=address and [address]))

@@ -14,6 +14,7 @@ from transforms.table import HIDDEN, ORIGIN, ROW
 
 Strategy = Literal["first", "master", "most_frequent", "longest", "shortest", "min", "max", "sum", "all"]
 _PLACE = f"{HIDDEN}place"
+_INITIAL = r"^\s*\pL\.?\s*$"
 Places = NDArray[np.int64]
 Score = Callable[[pl.DataFrame, pl.Expr], pl.Expr]  # from the rival members' cells, and each one's group
 
@@ -97,7 +98,10 @@ class Survivorship:
             if column in self.by or strategy == "master":
                 picks[column] = members.masters
             elif column not in picks and strategy not in ("sum", "all"):
-                groups = contested[lacking[column].to_numpy()] if strategy == "first" else contested
+                undecided = lacking[column].to_numpy() | (strategy not in ("first", "most_frequent"))
+                if strategy == "most_frequent":
+                    undecided |= _may_be_outvoted(batch[column], members.among(contested))
+                groups = contested[undecided]
                 picks[column] = best(groups, [column], self._score) if len(groups) else members.masters
         return picks
 
@@ -139,7 +143,10 @@ class Survivorship:
         if strategy == "first":
             return worth
         if strategy == "most_frequent":
-            merit = pl.len().over(group, column)
+            # Letter case does not split the vote, and an initial loses a tie.
+            text = pl.col(column).cast(pl.String).str.strip_chars().str.to_lowercase()
+            votes, spellings = (pl.len().over(group, each).cast(pl.Int64) for each in (text, column))
+            merit = ((votes * 2 + ~text.str.contains(_INITIAL)) * rivals.height + spellings).rank("dense")
         elif strategy in ("longest", "shortest"):
             length = pl.col(column).cast(pl.String).str.strip_chars().str.len_chars()
             merit = length.rank("dense", descending=strategy == "shortest")
@@ -158,6 +165,15 @@ class Survivorship:
             total = text.unique(maintain_order=True).str.join("; ").replace("", None)
         groups = batch.select(column)[members.places].group_by(pl.Series(ROW, members.group), maintain_order=True)
         return groups.agg(total.alias(column))[column]
+
+
+def _may_be_outvoted(values: pl.Series, members: Members) -> NDArray[np.bool_]:
+    """For each group, whether the master's value is an initial, or is held by fewer than half of the members."""
+    own = values[members.masters]
+    agreeing = (values[members.places] == own[members.group]).fill_null(False).to_numpy()
+    votes = np.bincount(members.group[agreeing], minlength=len(own))
+    initial = own.cast(pl.String).str.contains(_INITIAL).fill_null(False)
+    return (initial | pl.Series(votes * 2 < members.sizes)).to_numpy()
 
 
 def _blank(frame: pl.DataFrame, column: str) -> pl.Expr:

@@ -6,14 +6,17 @@ import polars as pl
 from pydantic import Field, model_validator
 
 from qkb.base import KnowledgeBase
+from qkb.content import guess_columns
 from qkb.placeholders import is_placeholder
-from qkb.words import Words
 from transforms.context import Context
 from transforms.matching.chosen import honouring_choices
 from transforms.settings import Column, Columns, NewColumn, Settings
 from transforms.step import Reach, Step, listed
 from transforms.survivorship import Strategy, Survivorship
 from transforms.table import Table
+
+_HEAD = 300  # rows that show what the columns hold
+_PLACEHOLDER_LISTS = {"birth_date": "date"} | dict.fromkeys(("address", "street", "city", "postcode"), "place")
 
 
 class Highest(Settings):
@@ -76,7 +79,7 @@ class Survive(Step):
     """Merges each group of rows into one golden record.
 
     Rows are ranked by the preferences, and ties by their order in the input. By default each field takes the first
-    value in that ranking that is neither blank nor a placeholder such as n/a. A value that was chosen in review
+    value in that ranking that is neither blank nor a placeholder such as n/a or none@none.com. A value that was chosen in review
     always survives.
     """
 
@@ -144,7 +147,7 @@ class Survive(Step):
 
     def run(self, context: Context, tables: Sequence[Table]) -> Table:
         [table] = tables
-        survivorship = self.survivorship(table, context.knowledge.words)
+        survivorship = self.survivorship(table, context.knowledge)
         if self.keep_members:
             table.refuse_existing(self.flag)
         work = partial(survivorship.flagged, flag=self.flag) if self.keep_members else survivorship.golden
@@ -152,13 +155,16 @@ class Survive(Step):
         honouring = honouring_choices(context, table, self.by, self.flag if self.keep_members else None, work)
         return table.per_group(self.by, honouring).with_readings(dict.fromkeys(lists))
 
-    def survivorship(self, table: Table, words: Words) -> Survivorship:
+    def survivorship(self, table: Table, knowledge: KnowledgeBase) -> Survivorship:
         values = {column: table.values(column) for column, how in self.fields.items() if how in ("min", "max")}
         values |= {column: table.numbers(column) for column, how in self.fields.items() if how == "sum"}
-        contents = {column: reading.content for column, reading in table.readings.items()}
+        contents: dict[str, str] = {**guess_columns(table.head(_HEAD).select(table.columns), knowledge)}
+        contents |= {column: reading.content for column, reading in table.readings.items() if reading.content}
+        words = knowledge.words
 
         def placeholders(column: str) -> pl.Expr:
-            return is_placeholder(pl.col(column), words, contents.get(column), real=("NA", "NULL", "NONE"))
+            kind = _PLACEHOLDER_LISTS.get(contents[column], contents[column])
+            return is_placeholder(pl.col(column), words, kind, real=("NA", "NULL", "NONE"))
 
         preferences = [preference.key(table) for preference in self.prefer]
         strategies = {column: self.fields.get(column, "first") for column in table.columns}

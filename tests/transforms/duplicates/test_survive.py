@@ -75,3 +75,22 @@ def test_members_can_be_kept_with_their_master_flagged(desk):
 
 def test_text_cannot_be_summed(desk):
     assert 'row 1 has "x"' in desk.error(table("g|v", "a|x"), survive(fields={"v": "sum"}))
+
+
+def test_a_stand_in_of_any_kind_loses_to_a_real_value(desk):
+    rows = table(
+        "g|E-mail|Phone|Born|Amount",
+        "a|noemail@firm.example|999.999.9999|1900-01-01|9999999999",
+        "a|ann@firm.example|212-555-0147|1984-03-02|5",
+    )
+    [golden] = desk.run(rows, survive())
+    assert list(golden.values()) == ["a", "ann@firm.example", "212-555-0147", "1984-03-02", "9999999999"]
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [("Rihcard RICHARD Richard", "RICHARD"), ("richard Richard Richard", "Richard"), ("R. Richard", "Richard")],
+)
+def test_the_most_frequent_value_in_any_letter_case(desk, names, expected):
+    rows = table("g|v", *(f"a|{name}" for name in names.split()))
+    assert column(desk.run(rows, survive(fields={"v": "most_frequent"})), "v") == [expected]
