@@ -79,8 +79,8 @@ class Survive(Step):
     """Merges each group of rows into one golden record.
 
     Rows are ranked by the preferences, and ties by their order in the input. By default each field takes the first
-    value in that ranking that is neither blank nor a placeholder such as n/a or none@none.com. A value that was chosen in review
-    always survives.
+    value in that ranking that is neither blank nor a placeholder such as n/a or none@none.com. A value that was
+    chosen in review always survives.
     """
 
     title = "Survivorship"
