@@ -54,6 +54,9 @@ class Database(BaseModel):
             if address.database in (None, "", ":memory:"):
                 raise OnefoldError("A SQLite address must name a file, as in sqlite:///file.db.")
             return address.set(database=str(locate(self.folder, str(address.database))))
+        if address.drivername == "oracle" and address.host and address.database:
+            # In Oracle's own server/name, the name is a service's. SQLAlchemy would take it for a SID.
+            address = address.update_query_dict({"service_name": address.database}).set(database="")
         driver = DRIVERS.get(address.drivername)
         return address.set(drivername=f"{address.drivername}+{driver[0]}") if driver else address
 

@@ -13,6 +13,7 @@ from qkb.errors import OnefoldError, did_you_mean
 from qkb.readings import is_blank
 from transforms.effects import Commit, Effect
 from transforms.formats.database import Database, find_table
+from transforms.formats.database_types import other_type, text_type
 from transforms.formats.values import as_text
 from transforms.table import HIDDEN
 
@@ -88,8 +89,12 @@ class WriteTable(Effect):
                 )
             table.drop(connection)
         table = sql.Table(table.name, sql.MetaData(), *self._new_columns(connection.dialect), schema=table.schema)
-        table.create(connection)
-        if not undoes:
+        if undoes:
+            table.create(connection)
+        else:  # on the shared connection, it would commit the writes before it
+            with self.database.connected(writing=True) as apart:
+                table.create(apart)
+                apart.commit()
             stack.push(lambda failure, *_: _take_back(connection, table) if failure else None)
         return table, {name: name for name in self._columns}
 
@@ -101,7 +106,10 @@ class WriteTable(Effect):
             if len(name.encode()) > dialect.max_identifier_length:
                 raise OnefoldError(f'The name "{name}" is too long for this database. Rename the column.')
             dtype = schema.get(TYPED + name, schema[name])
-            kind = _text_type(longest[name].item() or 0, dialect) if dtype == pl.String else _type(dtype)
+            if dtype == pl.String:
+                kind = text_type(longest[name].item() or 0, name in self.keys, dialect)
+            else:
+                kind = other_type(dtype, dialect)
             yield sql.Column(name, kind, primary_key=name in self.keys, autoincrement=False)
 
     @contextmanager
@@ -173,21 +181,3 @@ def _for_column(batch: pl.DataFrame, name: str, kind: sql.types.TypeEngine[Any],
         return values.set(values.to_frame().select(is_blank(pl.first())).to_series(), None)
     no_such_type = dialect.name == "sqlite" and (values.dtype.is_temporal() or values.dtype.is_decimal())
     return as_text(values) if no_such_type else values
-
-
-def _text_type(longest: int, dialect: sql.Dialect) -> sql.types.TypeEngine[Any]:
-    if dialect.name in ("sqlite", "postgresql"):
-        return sql.Text()
-    if longest > 2000:
-        return sql.UnicodeText()
-    return sql.Unicode(255 if longest <= 255 else 2000)  # elsewhere, unbounded text cannot be compared or indexed
-
-
-def _type(dtype: pl.DataType) -> sql.types.TypeEngine[Any]:
-    if isinstance(dtype, pl.Datetime):
-        return sql.DateTime(timezone=dtype.time_zone is not None)
-    if isinstance(dtype, pl.Decimal):
-        return sql.Numeric(dtype.precision, dtype.scale)
-    if dtype.is_numeric():
-        return sql.BigInteger() if dtype.is_integer() else sql.Double()
-    return sql.Date() if dtype == pl.Date else sql.Time() if dtype == pl.Time else sql.Boolean()

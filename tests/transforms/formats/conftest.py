@@ -57,6 +57,38 @@ def own_keyring(monkeypatch):
     monkeypatch.setattr(keyring.core, "_keyring_backend", MemoryKeyring())
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@pytest.fixture(scope="session")
+def mariadb(tmp_path_factory):
+    """Like `postgresql`. It speaks MySQL's dialect, and cannot undo a change of schema."""
+    pytest.importorskip("pymysql")
+    if not (program := shutil.which("mariadbd", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")):
+        pytest.skip("MariaDB is not installed (on Debian: apt install mariadb-server)")
+    folder, port = tmp_path_factory.mktemp("mariadb"), free_port()
+    options = ["--no-defaults", f"--datadir={folder}/data", "--user=root", "--innodb-log-file-size=4M"]
+    subprocess.run(["mariadb-install-db", *options, "--skip-test-db"], check=True, capture_output=True)
+    setup = "create database crm;\ngrant all on crm.* to ann@localhost identified by 's3cr@t';\n"
+    (folder / "init.sql").write_text(setup)
+    options += [
+        f"--port={port}",
+        "--bind-address=127.0.0.1",
+        "--socket=socket",
+        "--log-warnings=1",
+        f"--init-file={folder}/init.sql",
+    ]
+    with subprocess.Popen([program, *options], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert any("ready for connections" in line for line in server.stderr)
+            yield f"mysql://ann@127.0.0.1:{port}/crm", "s3cr@t"
+        finally:
+            server.kill()
+
+
 @pytest.fixture(scope="session")
 def postgresql():
     """A throw-away server on loopback. Gives its address and its password."""
@@ -66,10 +98,8 @@ def postgresql():
         pytest.skip("PostgreSQL is not installed (on Debian: apt install postgresql)")
     programs = Path(found[0]).parent
     user = "nobody" if os.name == "posix" and os.geteuid() == 0 else None  # the server refuses to run as root
-    with tempfile.TemporaryDirectory() as name, socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-        probe.close()
+    with tempfile.TemporaryDirectory() as name:
+        port = free_port()
         Path(name, "password").write_text(PASSWORD, encoding="utf-8")
         if user:
             shutil.chown(name, user)

@@ -1,7 +1,9 @@
 import datetime as dt
+from importlib import import_module
 from types import SimpleNamespace
 from uuid import uuid4
 
+import polars as pl
 import pytest
 
 from plans.preview.places import database_tables
@@ -10,6 +12,7 @@ from qkb.errors import OnefoldError
 from tests.desk import column, step, table
 from transforms.formats.address import Address
 from transforms.formats.database import Database
+from transforms.formats.database_types import other_type, text_type
 
 PEOPLE = table("id|name|zip|since", "1|Ann|02134|31/01/2024", "2|O'Brill|60601|")
 
@@ -41,11 +44,11 @@ class Db:
         return self.desk.run("", extra={"rows": reading}, params=params)
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", "postgresql", "mariadb"])
 def db(request, desk, monkeypatch):
     if request.param == "sqlite":
         return Db(desk, {"url": "sqlite:///crm.db"})
-    url, password = request.getfixturevalue("postgresql")
+    url, password = request.getfixturevalue(request.param)
     monkeypatch.setenv("CRM_PASSWORD", password)
     return Db(desk, {"url": url, "password_env": "CRM_PASSWORD"})
 
@@ -89,6 +92,30 @@ def test_a_failed_write_changes_nothing_anywhere(db, desk):
     assert db.sql("select * from {t}") == [(0, "kept")]
     assert f"{db.name}_new" not in database_tables(desk, [], db.place["url"], db.place.get("password_env"))
     assert not (desk.folder / "out.csv").exists()
+
+
+def test_a_new_table_does_not_commit_the_writes_before_it(db, desk):
+    db.sql("create table {t} (id integer, name text)")
+    db.sql("create table {t}_strict (id integer, name text not null)")
+    saves = {
+        "first": db.saving(mode="append"),
+        "second": db.saving(table=f"{db.name}_new", mode="upsert", keys="id"),
+        "third": db.saving(table=f"{db.name}_strict", mode="append"),
+    }
+    assert "null" in desk.error(table("id|name", "1|Ann", "2|"), extra=saves).lower()
+    assert db.sql("select * from {t}") == []
+    desk.run(table("id|name", "1|Ann"), extra=saves)
+    assert db.sql("select * from {t}_new") == db.sql("select * from {t}") == [(1, "Ann")]
+
+
+def test_a_new_table_holds_whatever_it_is_given(db):
+    cells = {"k": "a", "at": "2024-01-31 10:30:00.250", "long": "é😀" * 20_000} | {f"c{n}": "x" for n in range(90)}
+    rows = table("|".join(cells), "|".join(cells.values()), "|".join((cells | {"k": "A"}).values()))
+    db.write(rows, mode="upsert", keys="k")
+    found = db.query("select * from {t}")
+    assert sorted((row["k"], row["at"], row["long"]) for row in found) == [
+        (k, cells["at"], cells["long"]) for k in "Aa"
+    ]
 
 
 def test_replacing_never_drops_a_table_for_a_column_that_it_lacks(db):
@@ -166,3 +193,25 @@ def test_a_password_in_a_plan_is_refused_and_not_repeated(desk, url):
 def test_an_address_in_parts(address, url):
     assert (str(address), Address.of(url)) == (url, address)
     assert Database(url=url).address.database.replace("\\", "/").endswith(address.name)
+
+
+def test_an_oracle_address_names_a_service():
+    address = Database(url="oracle://ann@server/sales").address
+    assert (address.drivername, address.database, address.query) == ("oracle+oracledb", "", {"service_name": "sales"})
+
+
+@pytest.mark.parametrize(
+    ("kind", "types"),
+    [
+        (
+            "mysql",
+            ["VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin", "LONGTEXT CHARACTER SET utf8mb4", "DATETIME(6)"],
+        ),
+        ("mssql", ["NVARCHAR(255)", "NVARCHAR(max)", "DATETIME2"]),
+        ("oracle", ["VARCHAR2(255 CHAR)", "CLOB", "TIMESTAMP"]),
+    ],
+)
+def test_column_types_in_other_dialects(kind, types):
+    dialect = import_module(f"sqlalchemy.dialects.{kind}").dialect()
+    chosen = text_type(9, True, dialect), text_type(9000, False, dialect), other_type(pl.Datetime("us"), dialect)
+    assert [each.compile(dialect) for each in chosen] == types
