@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, SignalInstance
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -29,6 +29,7 @@ Act = Callable[[], object]
 Tone = Literal["info", "good", "warning", "bad"]
 Part = QWidget | QLayout | None  # None stretches
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
+_FRAME = QSize(24, 48)  # room for what the system draws around a window
 
 
 def styled(widget: AnyWidget, role: str) -> AnyWidget:
@@ -129,6 +130,13 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setWidget(inside := QWidget())
     inside.setLayout(layout)
     return area
+
+
+def open_at_size(window: QWidget, width: int, height: int) -> None:
+    """In the middle of the screen, and smaller where the screen is, so that its title bar can be reached."""
+    room = window.screen().availableGeometry()
+    window.resize(QSize(width, height).boundedTo(room.size() - _FRAME))
+    window.move(room.center() - window.rect().center() - QPoint(0, _FRAME.height() // 3))
 
 
 def clear(layout: QLayout) -> None:

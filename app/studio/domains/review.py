@@ -11,7 +11,7 @@ from app.studio.domains import work
 from app.studio.domains.files import Clerk
 from app.studio.forms.host import Host
 from app.studio.grid.view import Grid
-from app.studio.widgets import Notice, ask_text, button, column, frame, label, row
+from app.studio.widgets import Notice, ask_text, button, column, frame, label, open_at_size, row
 from plans.model import Wire
 from plans.steps import build
 from qkb.domains.model import Status
@@ -54,7 +54,7 @@ class ReviewWindow(QWidget):
         tools = row(self._about, self._all_button, *self._on_chosen, margin=10)
         tools.setStretch(0, 1)
         self.setLayout(column(frame(head, "bar"), self.tabs, tools, self.grid, self._notice, spacing=0))
-        self.resize(1040, 600)
+        open_at_size(self, 1040, 600)
         self._follow()
         self._column.setCurrentText(first_column)
         self._fill()

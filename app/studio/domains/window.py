@@ -19,7 +19,7 @@ from app.studio.forms.host import Place
 from app.studio.forms.models import ModelEditor
 from app.studio.forms.spec import Spec
 from app.studio.session import Session
-from app.studio.widgets import Notice, ask, button, column, frame, label, row, scrolling, tip
+from app.studio.widgets import Notice, ask, button, column, frame, label, open_at_size, row, scrolling, tip
 from plans.model import Wire
 from plans.paths import setting_for
 from plans.preview.keys import stamp
@@ -85,7 +85,7 @@ class DomainWindow(QWidget):
         )
         head = row(title, self._state, None, self._undo, *sources, margin=10, spacing=10)
         self.setLayout(column(frame(head, "bar"), self._notice, tabs, spacing=0))
-        self.resize(860, 640)
+        open_at_size(self, 860, 640)
         self._load()
 
     def discover_in(self, source: work.Source, name: str) -> None:

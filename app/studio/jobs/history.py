@@ -68,6 +68,7 @@ class History(QWidget):
         self.steps = _table("Steps", ["Step", "Rows in", "Rows out", "Took", ""], numbers=range(1, 4))
         self.log = named(QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap), "Log")
         self.log.setFont(theme.code_font())
+        self.log.setPlaceholderText("A run’s log shows here.")
         self.log.verticalScrollBar().rangeChanged.connect(lambda _, end: self.log.verticalScrollBar().setValue(end))
         self._report = button("Open the run report", self._open_report, "link", "file")
         tabs = QTabWidget()

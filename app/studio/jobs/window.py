@@ -18,7 +18,7 @@ from app.studio.jobs.history import STATUSES, History, status_icon
 from app.studio.jobs.report import show_page
 from app.studio.repairs import ask_for_trust
 from app.studio.session import Session
-from app.studio.widgets import Notice, ask, button, column, frame, label, named, row, styled, tip
+from app.studio.widgets import Notice, ask, button, column, frame, label, named, open_at_size, row, styled, tip
 from plans import file
 from plans.edits import free_name
 from plans.jobs import manage, store, timers
@@ -86,7 +86,7 @@ class JobsWindow(QDialog):
         layout.setStretchFactor(self._empty, 1)
         self.setLayout(layout)
         self._body.hide()
-        self.resize(1140, 700)
+        open_at_size(self, 1140, 700)
         ticker = QTimer(self, interval=1000)
         ticker.timeout.connect(self._look)
         ticker.start()

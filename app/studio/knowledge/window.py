@@ -8,7 +8,7 @@ from app.studio.document import Document
 from app.studio.knowledge.lists import WordLists
 from app.studio.knowledge.playground import Playground
 from app.studio.session import Session
-from app.studio.widgets import column
+from app.studio.widgets import column, open_at_size
 from app.studio.window import Window
 
 
@@ -22,7 +22,7 @@ class KnowledgeWindow(QWidget):
         self.tabs.addTab(self.lists, "Word lists")
         self.setLayout(layout := column(self.tabs))
         layout.setContentsMargins(0, 6, 0, 0)
-        self.resize(1060, 680)
+        open_at_size(self, 1060, 680)
         self.playground.fields[0].setFocus()
 
 

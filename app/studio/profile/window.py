@@ -14,7 +14,7 @@ from app.studio.profile.rows import RowsPane
 from app.studio.question import Question
 from app.studio.rules.derive import derive_rule
 from app.studio.session import Session
-from app.studio.widgets import Notice, button, column, frame, label, row, styled
+from app.studio.widgets import Notice, button, column, frame, label, open_at_size, row, styled
 from plans.model import Wire
 from qkb.errors import OnefoldError
 from transforms.profiling.figures import Figure
@@ -62,7 +62,7 @@ class ProfileWindow(QWidget):
         layout = column(frame(head, "bar"), self._notice, split, spacing=0)
         layout.setStretchFactor(split, 1)
         self.setLayout(layout)
-        self.resize(1160, 720)
+        open_at_size(self, 1160, 720)
         self._pick(None)
         self._save.setEnabled(False)
         session.changed.connect(self._follow)

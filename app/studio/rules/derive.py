@@ -10,7 +10,7 @@ from app.studio.forms.host import Host, Place
 from app.studio.forms.models import ModelEditor
 from app.studio.rules.compliance import Compliance, rules_of
 from app.studio.session import Session
-from app.studio.widgets import Notice, button, clear, column, label, row, scrolling
+from app.studio.widgets import Notice, button, clear, column, label, open_at_size, row, scrolling
 from plans import edits
 from plans.model import Wire
 from transforms.step import OUT
@@ -66,7 +66,7 @@ class RuleDialog(QDialog):
         form = scrolling(column(label("Name", "help"), name, self._editor, None, spacing=6))
         heading = label("Derive rule", "title")
         self.setLayout(column(heading, form, self._problem, self._compliance, buttons, margin=20, spacing=12))
-        self.resize(520, 680)
+        open_at_size(self, 520, 680)
         host.session.changed.connect(self._follow)
         self._follow()
 
