@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
 from itertools import pairwise
+from math import ceil
 
 import polars as pl
 
@@ -14,6 +15,8 @@ from plans.engines.parts import Part, Shelf, Workers
 from transforms.context import Piece
 from transforms.joining import JoinKind, joined
 from transforms.table import ROW, Reshape, Result, Table, Work, in_row_order
+
+_LEAST_FILL = 1 / 256  # of a part
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,8 @@ class PartedTable(Table):
 
     def per_group(self, keys: Sequence[str], work: Work) -> Table:
         count = self._buckets(self)
+        if count == 1:
+            return self.map(work) if len(self.parts) == 1 else self._gathered(work)
         return self._shuffled([(self, partial(buckets.by_hash, keys=keys, count=count))], count, work)
 
     def join(self, other: Table, on: Sequence[str], how: JoinKind = "inner") -> Table:
@@ -148,7 +153,10 @@ class PartedTable(Table):
     def _stored(self) -> PartedTable:
         """Does what was waiting, once."""
         if self.recipe.work or self.recipe.reshapes:
-            self._hold(PartedTable.of(self.workers, self._pieces()).parts)
+            has_rows, put = self.parts[0].rows, self.workers.shelf.put
+            self._hold(
+                PartedTable.of(self.workers, self._pieces()).parts if has_rows else [Shelf.own(put(self._empty()))]
+            )
         return self
 
     def _parted(self, table: Table) -> PartedTable:
@@ -161,8 +169,9 @@ class PartedTable(Table):
         return sum(part.weight for part in self.parts) * len(self.schema) // max(len(self.recipe.schema), 1)
 
     def _buckets(self, *tables: PartedTable) -> int:
-        full = -(-sum(table.weight() for table in tables) // self.workers.part_size)
-        return max(full, self.workers.slots)
+        """One for each slot, or more if they would be too full, or fewer if they would not be worth a task."""
+        full = sum(table.weight() for table in tables) / self.workers.part_size
+        return max(1, ceil(full), min(self.workers.slots, ceil(full / _LEAST_FILL)))
 
     def _in_order(self) -> bool:
         spans = [part.span for part in self._stored().parts]
@@ -176,10 +185,12 @@ class PartedTable(Table):
 
     def _sorted(self, keys: Sequence[pl.Expr], descending: Sequence[bool]) -> PartedTable:
         count, named = self._buckets(self), [key.alias(str(place)) for place, key in enumerate(keys)]
+        sort = partial(pl.DataFrame.sort, by=keys, descending=descending, nulls_last=True, maintain_order=True)
+        if count == 1:
+            return self._gathered(sort)
         sample = self.map(lambda rows: buckets.spaced(rows, 200).select(named)).collect()
         bounds = buckets.spaced(sample.sort(sample.columns, descending=descending, nulls_last=True), count)[1:]
         deal = partial(buckets.by_range, keys=named, bounds=bounds, descending=descending)
-        sort = partial(pl.DataFrame.sort, by=keys, descending=descending, nulls_last=True, maintain_order=True)
         return self._shuffled([(self, deal)], count, sort)
 
     def _contracted(self) -> PartedTable:
@@ -192,6 +203,12 @@ class PartedTable(Table):
             count,
             lambda rows: components(rows["node"], rows["component"]),
         )
+
+    def _gathered(self, work: Work) -> PartedTable:
+        """For a table that one task can take, with no shuffle."""
+        pieces = self._pieces()
+        whole = PartedTable.of(self.workers, [lambda: work(pl.concat([piece() for piece in pieces], rechunk=True))])
+        return whole.inheriting(self)
 
     def _shuffled(
         self, sides: Sequence[tuple[PartedTable, buckets.Deal]], count: int, work: Callable[..., pl.DataFrame]

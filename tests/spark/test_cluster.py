@@ -86,7 +86,9 @@ def test_a_step_that_cannot_be_distributed_is_named_first(desk):
     assert column(desk.rows(), "w") == ["b"]
 
 
-def test_an_executor_is_killed_in_mid_run(desk):
+def test_an_executor_is_killed_in_mid_run(desk, monkeypatch):
+    monkeypatch.setenv("ONEFOLD_PART_MB", "1")  # so that these few rows are shuffled
+
     def executors():
         java = (child for child in psutil.Process().children(recursive=True) if child.name() == "java")
         return {child.pid for child in java if "ExecutorBackend" in " ".join(child.cmdline())}

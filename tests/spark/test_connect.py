@@ -34,7 +34,8 @@ def server(needs_spark, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="starts the server by a shell script")
-def test_a_plan_runs_through_spark_connect(desk, server):
+def test_a_plan_runs_through_spark_connect(desk, server, monkeypatch):
+    monkeypatch.setenv("ONEFOLD_PART_MB", "0.01")  # so that these few rows are shuffled
     plan = desk.plan(values("a", "b", "a"), step("survive", by="v", prefer=[{"highest": "id"}]))
     desk.call("run", plan, "--engine", "spark", "--master", server)
     assert column(desk.rows(), "id") == ["3", "2"]
