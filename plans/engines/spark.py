@@ -151,13 +151,16 @@ def session_at(master: str) -> Iterator[SparkSession]:
     if master.startswith("local"):
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-        builder = builder.config(map={"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1"})
+        # Java only passes bytes on here, and its optimizing compiler would take the cores from Python.
+        quick = {f"spark.{side}.extraJavaOptions": "-XX:TieredStopAtLevel=1" for side in ("driver", "executor")}
+        builder = builder.config(map={"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1", **quick})
     try:
         session = builder.getOrCreate()
     except Exception as error:  # py4j, gRPC and Spark each have their own
         raise OnefoldError(f"Cannot start Spark at {master}. It needs Java 17 or later. {_cause(error)}") from error
     # Tasks are sized here already, and a message is a whole batch.
     session.conf.set("spark.sql.adaptive.enabled", "false")
+    session.conf.set("spark.sql.codegen.wholeStage", "false")
     session.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", "4")
     try:
         yield session
