@@ -14,6 +14,7 @@ from qkb.base import DefinitionName, KnowledgeBase
 from qkb.dates import parse_dates
 from qkb.headings import Heading, read_headings
 from qkb.identification import likeness
+from qkb.layouts import by_layout
 from qkb.placeholders import is_placeholder
 from qkb.text import key, keyed
 
@@ -78,7 +79,8 @@ def guess_columns(sample: pl.DataFrame, knowledge: KnowledgeBase) -> dict[str, C
     guessed = {name: column.by_heading() for name, column in columns.items()}
     headed = set(guessed.values())
     contents = {name: guessed[name] or column.by_values(headed) for name, column in columns.items()}
-    return cast(dict[str, Content], contents)
+    values = {name: column.values for name, column in columns.items()}
+    return cast(dict[str, Content], by_layout(contents, values, [name for name in guessed if guessed[name]]))
 
 
 @dataclass
@@ -182,7 +184,7 @@ class _Column:
         if self.share(r"^[0-9]+$") > 0.9:
             return self._digits_only(neighbours)
         kinds = _NUMBERED[:3] if self.share(r"[^ -@][^ -@] ") < 0.3 else _NUMBERED
-        best = self._likeliest(kinds, 0.5)
+        best = self._likeliest(("organization",) if "name" in vague and len(kinds) > 3 else kinds, 0.5)
         if best == "date":
             return self._date_kind(neighbours)
         if best or numeric:

@@ -38,10 +38,10 @@ def engine_for(runner: Runner, spark: str | None, advanced: Callable[[float], No
 
 
 def _largest_frame() -> int:
-    """One frame is several times as fast as parts. At its peak, matching holds about four times as much."""
+    """One frame is several times as fast as parts. At its peak, matching holds over three times as much."""
     import psutil
 
-    return min(psutil.virtual_memory().total // 6, 2400 * MB)
+    return min(psutil.virtual_memory().total // 5, 2800 * MB)
 
 
 def _check_room(runner: Runner, spark: str | None) -> None:

@@ -84,11 +84,15 @@ class _Reader:
         parts = self.definition.match_fields(values, self.hints)
         if self.content == "birth_date":
             return parts.rename({"DATE": "BIRTH"})
+        if self.content == "identifier":  # a spreadsheet drops a number's leading zeros
+            return parts.select(pl.all().str.replace("^0+([0-9]+)$", "$1"))
         if self.content == "middle_name":
             return parts.select(MIDDLE="GIVEN")
         if "STREET_NAME" in parts.columns:
-            street = pl.coalesce("STREET_NAME", "BOX " + pl.col("PO_BOX"))
-            return parts.select("UNIT", "CITY", "REGION", "POSTCODE", STREET=street, HOUSE="NUMBER")
+            street, city = pl.coalesce("STREET_NAME", "BOX " + pl.col("PO_BOX")), pl.col("CITY")
+            if self.content == "street":  # a bare Richmond is the street here, though it reads as a town
+                street, city = pl.coalesce(street, city), pl.when(street.is_not_null()).then(city)
+            return parts.select("UNIT", city.alias("CITY"), "REGION", "POSTCODE", STREET=street, HOUSE="NUMBER")
         return parts.drop("GIVEN_ALTERNATES", "FIRM_ACRONYM", "LEGAL_FORM", strict=False)
 
 

@@ -12,6 +12,7 @@ from transforms.matching.automatic.model import Reals, frequencies
 from transforms.matching.automatic.settings import FieldWeights
 
 _LIKENESS = np.array([0, *LIKENESS, 1.1]) + 0.05  # in the middle of each level
+_EVEN = 0.5
 _SLOPE = 0.08  # of likeness, for odds that are e times as high
 
 
@@ -95,7 +96,7 @@ def _same_by_name(tally: Tally) -> Reals:
     """
     names = (tally.census.rows / COUNTS).sum()
     variants = (tally.candidates[(_LIKENESS > 0.75) & (_LIKENESS <= 1)].sum() + 10) / (names + 100)
-    even = np.clip(0.5 - _SLOPE * np.log(variants), 0.4, 0.72)
+    even = np.clip(_EVEN - _SLOPE * np.log(variants), 0.4, 0.72)
     return np.asarray(1 / (1 + np.exp((even - _LIKENESS) / _SLOPE)))
 
 

@@ -34,6 +34,7 @@ class Field:
     kind: Kind
     slots: tuple[tuple[Origin, ...], ...]
     echoes: tuple[Origin, ...] = ()  # other fields that it may repeat, as a song's title may its singer
+    host: str | None = None  # the field that may repeat this one
 
     @property
     def origins(self) -> list[Origin]:
@@ -127,6 +128,7 @@ def fields_of(parts: Parts, naming: str | None, level: Level) -> list[Field]:
     if own and fields[0].kind == kinds.TITLE:
         texts = [field.origins[0] for field in fields if field.kind == kinds.TEXT]
         short = tuple(origin for origin in texts if _mostly(filled[origin].str.len_chars() < _SHORT))
+        fields = [replace(field, host=fields[0].name) if field.origins[0] in short else field for field in fields]
         fields[0] = replace(fields[0], echoes=short)
     names = [field.name for field in fields]
     return [

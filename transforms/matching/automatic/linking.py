@@ -54,7 +54,7 @@ def _weighed(
 
 def _by_clusters(weighed: Table, rows: Table, resolver: Resolver) -> tuple[Table, Table]:
     """Certain links make cores. Only cores with a doubtful link between them are looked at again."""
-    weighed, certain = weighed.select(*_PAIR), pl.col("bits") >= resolver.threshold + _CERTAIN
+    weighed, certain = weighed.select(*_PAIR), pl.col("bits") >= max(resolver.threshold, 0) + _CERTAIN
     cores = weighed.filter(certain).components("left", "right")
     doubtful = weighed.filter(~certain)
     for side in ("left", "right"):

@@ -28,6 +28,7 @@ Observations = NDArray[np.uint16]  # a row for each field, and a column for each
 
 _STAND_IN = band_of(50)  # an e-mail address, say, in this many rows is nobody's own
 _ACRONYM = 0.68  # as alike as names that match only with other evidence
+_HOSTED = 0.55  # this much of a value must be found in another field
 _ESTABLISHED = band_of(4)
 
 
@@ -158,6 +159,9 @@ class Observer:
         seen = levels * np.uint16(BANDS) + (BANDS - 1 - band) * rare[levels]
         if kind.worded:
             seen[unequal] = self._texts(field, pairs[unequal])
+        if field.host:
+            lopsided = np.flatnonzero((ours == 0) != (theirs == 0))
+            seen[lopsided] = self._hosted(field, field.host, pairs[lopsided])
         return np.asarray(seen, np.uint16)
 
     def _unequal(self, field: Field, pairs: _Pairs) -> Levels:
@@ -173,7 +177,14 @@ class Observer:
         if field.kind == kinds.FIRM:
             short = np.flatnonzero(np.minimum(*(side.str.len_bytes().to_numpy() for side in pairs.texts)) <= 6)
             likeness[short[compare.is_acronym(*pairs[short].texts)]] = _ACRONYM
-        return np.interp(likeness, (0, *LIKENESS, 1.001), np.arange(1, field.kind[EQUAL] + 1) * BANDS)
+        return _graded(field.kind, likeness)
+
+    def _hosted(self, field: Field, host: str, pairs: _Pairs) -> NDArray[np.float64]:
+        """A row that lacks the brand may have it in its title. If not, nothing is known."""
+        having, lacking = np.where(pairs.codes[0] != 0, (pairs.left, pairs.right), (pairs.right, pairs.left))
+        parts, wholes = pairs.rows.frame[pairs.ours.text], pairs.rows.frame[Slot(host).text]
+        share = self.vocabularies[field.name].share_within(parts, wholes, having, lacking)
+        return np.where(share > _HOSTED, _graded(field.kind, share * 0.85), 0)
 
     def _given_names(self, pairs: _Pairs) -> Levels:
         kind = kinds.GIVEN
@@ -211,6 +222,10 @@ class Observer:
                 for place, slots in ((given, (first, last)), (family, (last, first))):
                     crosswise = self._observe(self.fields[place], _Pairs(rows, right_way, wrong_way, *slots))
                     seen[place, unsettled[found]] = crosswise
+
+
+def _graded(kind: Kind, likeness: compare.Scores) -> NDArray[np.float64]:
+    return np.interp(likeness, (0, *LIKENESS, 1.001), np.arange(1, kind[EQUAL] + 1) * BANDS)
 
 
 def _crossed(pairs: _Pairs) -> Flags:

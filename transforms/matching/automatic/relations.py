@@ -46,9 +46,17 @@ _OF_HOUSEHOLDS = (
 _OF_THINGS = (
     Kinship("same premises", 0.1, {**_PLACE, "name": 0, "phone": 0.3}, needs=("street", "phone"), alike=0.05),
     Kinship("branches", 0.3, {"name": 1, "street": 0, "postcode": 0.15, "city": 0.5}, 0.6, ("street", "postcode")),
-    # Such as two models of one make, or two songs on one album.
+    # Such as two models of one make; and then such as two songs on one album.
     Kinship(
         "related", 0.1, {"name": 0, "street": 0, "phone": 0.01, "identifier": 0.01}, 0.7, ("text", "number"), alike=0.9
+    ),
+    Kinship(
+        "of one set",
+        0.05,
+        {"name": 0, "street": 0, "phone": 0.01, "identifier": 0.01, "text": 1},
+        0.5,
+        ("text",),
+        alike=0.05,
     ),
 )
 
@@ -70,4 +78,5 @@ RIVALS = {
     "same premises": "two firms on the same premises",
     "branches": "two branches",
     "related": "two related things",
+    "of one set": "two things of one set",
 }

@@ -17,6 +17,7 @@ from transforms.table import ROW
 _SPEAKERS = 8  # rows that stand for a cluster when it is compared
 _ROWS = 80_000  # about as many are settled at a time
 _ROUNDS = 12
+_BEST_SAY = 2 / 3  # of two clusters' likest names, against the average
 _APART = 3.0  # bits below the threshold at which two clusters are rivals
 _LEAD = 1.0  # bits by which a cluster must beat a rival
 DOUBT = 5.0  # links this many bits short of the threshold may still hold once the clusters around them are known
@@ -143,7 +144,7 @@ class Resolver:
             filled = np.add.reduceat(levels > 0, starts, dtype=np.int32).clip(1)
             if kind.names_it:  # nearer the average, or like names would chain without end
                 mean = np.add.reduceat(seen[place], starts, dtype=np.int32) / filled
-                best[place] = mean + (best[place] - mean) * 2 / 3
+                best[place] = mean + (best[place] - mean) * _BEST_SAY
                 continue
             # An agreement that one pair of many shows is so many times likelier by chance.
             agreeing = np.add.reduceat(levels > kind[DIFFERENT], starts, dtype=np.int32).clip(1)

@@ -81,6 +81,15 @@ class Vocabulary:
             scores[some] = self._likeness(texts[rows], None if echoes is None else echoes[rows], *np.split(places, 2))
         return scores
 
+    def share_within(self, parts: pl.Series, wholes: pl.Series, left: Places, right: Places) -> Scores:
+        """How much of the part in the left row is found in the whole in the right row."""
+        vectors = []
+        for texts, places in ((parts, left), (wholes, right)):
+            rows, places = np.unique(places, return_inverse=True)
+            vectors.append(_vectors(*_fragments(texts[rows]), len(rows), self.weights)[places])
+        shared, ours, _ = _overlap(*vectors)
+        return np.asarray(shared / ours)
+
     def _likeness(self, texts: pl.Series, echoes: pl.Series | None, left: Places, right: Places) -> Scores:
         vectors = _vectors(*_fragments(texts), len(texts), self.weights)
         ours, theirs = vectors[left], vectors[right]
@@ -91,16 +100,9 @@ class Vocabulary:
         shared, ours, theirs = _overlap(ours, theirs)
         score = 0.7 * shared / np.sqrt(ours * theirs) + 0.3 * shared / np.minimum(ours, theirs)
 
-        score = np.where(self._share_a_code(texts, left, right), (score + 1) / 2, score)
-
-        numbers = texts.str.extract_all("[1-9][0-9]*").to_frame("number").with_row_index().explode("number")
-        numbers = numbers.drop_nulls().unique().sort("index")
-        hashes = _hashes(numbers["number"])
-        vectors = _vectors(numbers["index"].to_numpy(), hashes, len(texts))
-        shared, ours, theirs = _overlap(vectors[left], vectors[right])
-        fewer = np.minimum(ours, theirs)
-        score *= np.where(shared < fewer - 0.5, _OTHER_NUMBERS * (1 + shared / fewer / 2), 1)
-        return np.asarray(score, np.float32)
+        score *= _left_by_numbers(texts, left, right)
+        coded = self._share_a_code(texts, left, right)
+        return np.asarray(np.where(coded, (score + 1) / 2, score), np.float32)
 
     def _share_a_code(self, texts: pl.Series, left: Places, right: Places) -> Flags:
         """One has a rare word such as KX200, and the other has it too, however it is spaced."""
@@ -108,6 +110,22 @@ class Vocabulary:
         common = self.weights[_hashes(code)] < self.weights.max() - _RARE
         code, glued = code.set(pl.Series(common) | (code.str.len_bytes() < 5), None), _glued(texts)
         return contains(glued[left], code[right]) | contains(glued[right], code[left])
+
+
+def _left_by_numbers(texts: pl.Series, left: Places, right: Places) -> Scores:
+    """The share of likeness that is left when each text has a number that the other lacks.
+
+    A long number, such as a shop's stock code, cannot contradict a short one, such as a size.
+    """
+    numbers = texts.str.extract_all("[1-9][0-9]*").to_frame("number").with_row_index().explode("number")
+    numbers = numbers.drop_nulls().unique().sort("index")
+    share = np.ones(len(left), np.float32)
+    for _, some in numbers.group_by(pl.col("number").str.len_bytes() > 4):
+        vectors = _vectors(some["index"].to_numpy(), _hashes(some["number"]), len(texts))
+        shared, ours, theirs = _overlap(vectors[left], vectors[right])
+        fewer = np.minimum(ours, theirs)
+        share = np.minimum(share, np.where(shared < fewer - 0.5, _OTHER_NUMBERS * (1 + shared / fewer / 2), 1))
+    return share
 
 
 def _glued(texts: pl.Series) -> pl.Series:
