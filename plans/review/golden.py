@@ -48,15 +48,19 @@ class Golden:
 
         If no step merges it, or that needs columns which are made later, each field takes its first value.
         """
-        found = Survive(by=[ids]).survivorship(table, context.knowledge.words)
-        every_field = found.strategies
+        found = plain = Survive(by=[ids]).survivorship(table, context.knowledge)
         if merging:
             with suppress(OnefoldError):
                 seen = table.drop(*(name for name in table.columns if name not in (merging.columns or table.columns)))
                 step = with_columns_found(build(merging.node, context.params), [seen.columns])
                 assert isinstance(step, Survive)
-                found = step.survivorship(seen, context.knowledge.words)
-        return cls(context, replace(found, by=[ids], strategies={**every_field, **found.strategies}))
+                found = step.survivorship(seen, context.knowledge)
+
+        def is_placeholder(column: str) -> pl.Expr:
+            return (found if column in found.strategies else plain).is_placeholder(column)
+
+        strategies = {**plain.strategies, **found.strategies}
+        return cls(context, replace(found, by=[ids], strategies=strategies, is_placeholder=is_placeholder))
 
     def records(self, members: pl.DataFrame) -> pl.DataFrame:
         """With the values that people chose."""

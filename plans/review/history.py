@@ -39,7 +39,7 @@ class _Cell(NamedTuple):
 def places_in(context: Context, tables: Sequence[Table], places: Sequence[int]) -> list[int]:
     """For rows of the first table, the places of the rows of the second that they came from."""
     later, earlier = (table.collect()[ORIGIN] for table in tables)
-    found = (earlier.index_of(origin) for origin in later.gather(places).drop_nulls())
+    found = (earlier.index_of(origin) for origin in later.gather(list(places)).drop_nulls())
     return [place for place in found if place is not None]
 
 
@@ -147,11 +147,11 @@ class _Tracer:
         if column is None or column in step.by or column not in table.columns:
             return None
         frame = table.collect()
-        places = frame.select(pl.all_horizontal(table.filled(by) == pl.lit(row[by]).first() for by in step.by))
-        places = places.to_series().arg_true()
+        same = pl.all_horizontal(table.filled(by) == pl.lit(row[by]).first() for by in step.by)
+        places = frame.select(same).to_series().arg_true()
         if len(places) < 2 or (step.keep_members and not row[step.flag][0]):
             return None
-        rules, members = step.survivorship(table, self.context.knowledge.words), frame[places]
+        rules, members = step.survivorship(table, self.context.knowledge), frame[places]
         ranked, rows = rules.members(members), several(len(places), "row")
         picks = rules.picks(members, ranked)
         giver = _Cell(wire, places[int(picks.get(column, ranked.masters)[0])], column)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -11,11 +12,13 @@ from plans.preview.changes import as_text, differs
 from plans.review.golden import Golden, Merging
 from transforms.context import Context
 from transforms.duplicates.cluster import NEW_COLUMNS
+from transforms.profiling.wording import percent
 from transforms.table import HIDDEN, ROW, Table
 
 GROUP = f"{HIDDEN}group"
 MOST_SHOWN = 5000  # rows of each table
-_SCORE_BARS, _SIZE_BARS = 10, 8
+_SCORE_EDGES = (0, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99, 0.999, 1)  # finer where most of them lie
+_SIZE_BARS = 8
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Accuracy:
 @dataclass(frozen=True)
 class Difference:
     merged: int  # clusters that hold rows of several earlier ones
+    joined: int  # those earlier ones
     split: int  # earlier clusters whose rows are now in several
     values: int  # of golden records
     rows: pl.DataFrame  # the members of those clusters, with a `GROUP` for those that merge or split together
@@ -38,7 +42,6 @@ class Difference:
 @dataclass(frozen=True)
 class Impact:
     scores: list[tuple[str, int]]  # of the rows that have a match
-    lowest: float  # where the bars of the scores begin
     sizes: list[tuple[str, int]]  # of the clusters of several rows
     accuracy: Accuracy | None = None
     accuracy_before: Accuracy | None = None
@@ -53,16 +56,15 @@ def impact(
     frame, ids = table.collect(), f"{prefix}cluster_id"
     before = earlier.table() if earlier and earlier.folder.exists() and ids in earlier.columns else None
     scores = frame[f"{prefix}match_score"].drop_nulls().to_numpy()
-    lowest = min(np.floor(scores.min(initial=1) * 10) / 10, 0.5)
-    counts, edges = np.histogram(scores, _SCORE_BARS, (lowest, 1))
-    score_bars = [(f"Rows that score {edges[n]:.0%} to {edges[n + 1]:.0%}", int(each)) for n, each in enumerate(counts)]
+    counts = np.histogram(scores, _SCORE_EDGES)[0].tolist()
+    ranges = (f"Rows that score {percent(low)} to {percent(high)}" for low, high in pairwise(_SCORE_EDGES))
+    score_bars = list(zip(ranges, counts, strict=True))
     largest = _SIZE_BARS + 1
     sizes = np.bincount(frame[ids].unique_counts().clip(upper_bound=largest), minlength=largest + 1)
     size_bars = [(f"Clusters of {n}{' or more' * (n == largest)} rows", int(sizes[n])) for n in range(2, largest + 1)]
     known = truth in frame.columns
     return Impact(
         score_bars,
-        lowest,
         size_bars,
         _accuracy(table, ids, truth) if known else None,
         _accuracy(before, ids, truth) if known and before else None,
@@ -112,4 +114,4 @@ def _difference(context: Context, before: Table, after: Table, prefix: str, merg
     own = what.select(**{GROUP: "group", "Change": "change", "Cluster before": "old", "Cluster now": "new"})
     rows = own.hstack(new.select(name for name in columns if name not in own.columns)[what["place"]])
     golden = first.rename({"old": "Cluster before", "new": "Cluster now"})
-    return Difference(len(merged), len(split), changes.height, rows, golden)
+    return Difference(len(merged), flows.filter("merged")["old"].n_unique(), len(split), changes.height, rows, golden)

@@ -10,7 +10,7 @@ from plans.preview.changes import as_text
 from plans.preview.summaries import contents
 from plans.review.cases import Entry, Listing
 from plans.review.parts import Parts
-from transforms.profiling.wording import several
+from transforms.profiling.wording import percent, several
 from transforms.table import Table
 
 MOST_LISTED, _MOST_FOUND = 2000, 100
@@ -34,14 +34,16 @@ class Lists:
         members = self.parts.whole.members.collect().with_row_index("place")
         members = members.with_columns(seen=self.parts.keys.is_in(pl.Series(list(seen), dtype=pl.String).implode()))
         members = members.filter((pl.col("size") > 1) | pl.col("review"))
-        clusters = members.with_columns(unlike=self._unlikeness(members)).group_by("cluster")
-        clusters = clusters.agg(
-            pl.col("size", "place").first(),
+        members = members.with_columns(unlike=self._unlikeness(members))
+        by_strength = pl.col("place").sort_by("score", "unlike", "place", descending=[False, True, True])
+        clusters = members.group_by("cluster").agg(
+            pl.col("size").first(),
             pl.col("undecided", "review", "conflict").any(),
             pl.col("seen").all(),
-            pl.col("score").min().round(2),
+            pl.col("score").min().round(3),
             pl.col("unlike").max(),
-            weakest=pl.col("place").sort_by("score", -pl.col("unlike"), -pl.col("place").cast(pl.Int64)).first(),
+            place=by_strength.last(),
+            weakest=by_strength.first(),
         )
         order = {"seen": False, "undecided": True, "review": True, "score": False, "conflict": True, "unlike": True}
         first = clusters.sort(*order, "place", descending=[*order.values(), False]).head(MOST_LISTED)
@@ -62,7 +64,7 @@ class Lists:
         first = pairs.head(MOST_LISTED)
         lefts, rights = (self.parts.places_of_rows(first[side]).to_list() for side in ("left", "right"))
         lines = zip(self.titles(lefts), self.titles(rights), first["score"], lefts, rights, strict=True)
-        entries = [Entry(ours, f"{score:.0%} · {theirs}", places) for ours, theirs, score, *places in lines]
+        entries = [Entry(ours, f"{percent(score)} · {theirs}", places) for ours, theirs, score, *places in lines]
         return Listing(entries, pairs.count())
 
     def found(self, text: str) -> Listing:
@@ -82,12 +84,12 @@ class Lists:
         entries = [Entry(title, f"{name} · {more}", [place]) for title, name, more, place in lines]
         return Listing(entries, max(len(places), len(entries)))
 
-    def names(self, places: Sequence[int]) -> list[str]:
+    def names(self, places: list[int]) -> list[str]:
         if self.parts.whole.setup.key:
             return self.parts.keys.gather(places).to_list()
         return [str(place + 1) for place in places]
 
-    def titles(self, places: Sequence[int]) -> list[str]:
+    def titles(self, places: list[int]) -> list[str]:
         titles = zip(self._joined(places, self._naming, " "), self.names(places), strict=True)
         return [title or f"Row {name}" for title, name in titles]
 
@@ -98,7 +100,7 @@ class Lists:
         named = [held[content] for content in _NAMING if content in held]
         return named[:1] if "name" in held else named[:2] or self.columns[:2]
 
-    def _joined(self, places: Sequence[int], columns: Sequence[str], separator: str) -> list[str]:
+    def _joined(self, places: list[int], columns: Sequence[str], separator: str) -> list[str]:
         cells = zip(*(as_text(self.parts.rows[name].gather(places)) for name in columns), strict=True)
         return [" ".join(separator.join(filter(None, values))[:200].split()) for values in cells]
 
@@ -130,5 +132,5 @@ def _doubt(cluster: dict[str, float]) -> str:
     if cluster["undecided"]:
         return "fits several clusters"
     if cluster["review"]:
-        return f"weak match, {cluster['score']:.0%}"
-    return "linked in a chain" if cluster["conflict"] else f"{cluster['score']:.0%}"
+        return f"weak match, {percent(cluster['score'])}"
+    return "linked in a chain" if cluster["conflict"] else percent(cluster["score"])

@@ -74,7 +74,7 @@ class Parts:
             self.note(self.keys.is_in(pl.Series(new, dtype=pl.String).implode()).arg_true().to_list())
         return {key: place for key in keys if (place := self._places[key]) is not None}
 
-    def note(self, places: Sequence[int]) -> None:
+    def note(self, places: list[int]) -> None:
         """So that their keys need not be searched for."""
         self._places |= dict(zip(self.keys.gather(places), places, strict=True))
 

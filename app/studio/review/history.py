@@ -29,7 +29,7 @@ class History(QDialog):
         heading = column(label("History of a value", "title"), where, spacing=4)
         buttons = row(None, button("Close", self.accept))
         self.setLayout(column(heading, scrolling(column(self._moments, None)), buttons, margin=20, spacing=12))
-        self.resize(560, 480)
+        self.resize(560, 220)
 
         def with_port(wire: Wire) -> Wire:
             return Wire(wire.step, wire.port or next(iter(session.state(wire.step).ports), ""))
@@ -57,6 +57,10 @@ class History(QDialog):
                 passed = label(f"↓  Unchanged through {listed([each.step for each in some], 6)}", "help", wrap=True)
                 passed.setContentsMargins(18, 2, 0, 2)
                 self._moments.addWidget(passed)
+        cards = sum(bool(moment.event) for moment in moments)
+        self.resize(
+            self.width(), min(max(self.height(), 160 + 104 * cards), self.screen().availableSize().height() - 80)
+        )
 
     def _card(self, moment: Moment) -> QWidget:
         sign = QLabel()

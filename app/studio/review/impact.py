@@ -18,6 +18,7 @@ from plans.model import Wire
 from plans.preview.cache import Stored
 from plans.review.impact import GROUP, MOST_SHOWN, Accuracy, Difference, Impact, impact
 from transforms.profiling.wording import percent, several
+from transforms.step import listed
 
 _PAUSE_MILLISECONDS, _CHART_HEIGHT = 60, 58
 _OF_MEMORY = ("key", "memory")  # settings that the review window makes, which are no edit of the matching
@@ -40,7 +41,7 @@ class Findings(QFrame):
         self._review.setToolTip(tip("Go through the clusters, the most doubtful first"))
         self._agreement = button("", lambda: self._open_review("decisions"), "link")
         self._agreement.setToolTip(tip("What the rules or weights would do by themselves, without the decisions"))
-        self._charts, self._accuracy, self._change = row(spacing=14), _line(label()), _line(label(_UNEDITED, "muted"))
+        self._charts, self._accuracy, self._change = row(spacing=20), _line(label()), _line(label(_UNEDITED, "muted"))
         self._show = button("Show", self._show_details, "link")
         self._show.setAccessibleName("Show what changes")
         top, last = row(column(self._counts, self._doubts, spacing=1), self._review), row(self._change, self._show)
@@ -51,9 +52,10 @@ class Findings(QFrame):
         self.setLayout(
             column(top, self._charts, row(self._agreement, None), self._accuracy, last, margin=10, spacing=4)
         )
+        self._charts.setContentsMargins(0, 6, 0, 0)
         for part in (self._agreement, self._accuracy, self._show):
             part.hide()
-        self._draw(Impact([("", 0)], 0.5, [("", 0)]))
+        self._draw(Impact([("", 0)], [("", 0)]))
         styled(self, "card")
 
     def refresh(self) -> None:
@@ -106,8 +108,8 @@ class Findings(QFrame):
     def _draw(self, found: Impact) -> None:
         clear(self._charts)
         for name, chart in (
-            ("Scores", Histogram(found.scores, f"Score {found.lowest:.0%}", "100%")),
-            ("Cluster sizes", Histogram(found.sizes, "Size 2", "9+")),
+            ("Scores", Histogram(found.scores, "Scores: low", "high")),
+            ("Cluster sizes", Histogram(found.sizes, "Cluster sizes: 2", "9+")),
         ):
             chart.setFixedHeight(_CHART_HEIGHT)
             chart.setMinimumWidth(100)
@@ -140,6 +142,7 @@ class Details(QWidget):
         head = row(label("What changes", "title"), self._words, None, margin=10, spacing=12)
         self.setLayout(column(frame(head, "bar"), frame(row(self._tabs, None), "bar"), self.grid, spacing=0))
         self.resize(940, 520)
+        self.grid.setFocus()
 
     def show_difference(self, difference: Difference | None) -> None:
         self._difference = difference
@@ -164,8 +167,10 @@ def _in_words(found: Difference | None) -> str:
         return _UNEDITED
     if not (found.merged or found.split):
         return "Your edits change no cluster."
-    counts = several(found.merged, "merge"), several(found.split, "split"), several(found.values, "golden value")
-    return "Your edits make {} and {}, and change {}.".format(*counts)
+    merges = f"merge {found.joined:,} clusters into {found.merged:,}" * bool(found.merged)
+    splits = f"split {several(found.split, 'cluster')}" * bool(found.split)
+    values = f"change {several(found.values, 'golden value')}"
+    return f"Your edits {listed([*filter(None, (merges, splits)), values])}."
 
 
 def _figures(now: Accuracy, before: Accuracy | None) -> str:

@@ -39,7 +39,7 @@ class Link(QObject):
         self._subject: jobs.Subject | None = None
         self._made_from = ""
         self._setup: dict[str, Any] = {}
-        self._memory = self._free_file()
+        self._memory, self._news = self._free_file(), ""
         self.ready, self.doing, self.problem = False, "", ""
 
     @property
@@ -89,14 +89,23 @@ class Link(QObject):
     def drop(self, topic: str) -> None:
         self._errands.cancel(self._open.pop(topic, None), _PATIENCE)
 
-    def give_memory(self) -> dict[str, Any]:
-        """Gives the step what it lacks to keep decisions, and says what that was."""
+    def change(self, method: str, *args: Any, done: Callable[[Any], object]) -> None:
+        """Like `ask`. A step that has nowhere to keep decisions is given a key and a memory."""
+        self.ask(CHANGE, method, *args, done=done)
         document = self._session.document
-        settings = document.plan.nodes[self._step].settings
-        if settings.get("memory"):
-            return {}
-        document.edit(document.plan.with_settings(self._step, {**settings, **self._setup}), "Keep decisions")
-        return self._setup
+        if not (settings := document.plan.nodes[self._step].settings).get("memory"):
+            settings = {**settings, **self._setup}
+            document.edit(document.plan.with_settings(self._step, settings), "Keep decisions")
+            key = settings.get("key") or "their content"
+            known = key if isinstance(key, str) else " and ".join(key)
+            self._news = (
+                f"Decisions are kept in {self._memory}, which knows rows by {known}. Save the plan to keep that."
+            )
+
+    def news(self) -> str:
+        """What the reviewer has not been told yet."""
+        news, self._news = self._news, ""
+        return news
 
     def close(self) -> None:
         if errand := self._open.pop(CHANGE, None):
@@ -108,7 +117,7 @@ class Link(QObject):
         """The same before and after the step is given its memory."""
         plan = self._session.document.plan
         node = plan.nodes[self._step]
-        settings = {key: value for key, value in node.settings.items() if value != self._setup.get(key)}
+        settings = {key: value for key, value in node.settings.items() if value not in (self._setup.get(key), [])}
         return repr((settings, plan.params, [each.folder for each in inputs], merging and merging.node))
 
     def _stop(self, problem: str) -> None:

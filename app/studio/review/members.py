@@ -1,9 +1,10 @@
 """The members of some clusters, one under the other, and under each cluster its golden record."""
 
+import re
 from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -15,6 +16,7 @@ from plans.review.cases import Case, Group, Survivor
 
 _NOWHERE = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_FORM = re.compile(r"[\s()]|(?<=\w)-|[.,](?!\d)|(?<!\d)[.,]")
 _HEIGHTS = {"heading": 28, "member": 30, "golden": 46}
 _PADDING, _DOT, _WIDEST, _LONGEST, _MEASURED_ROWS = 10, 12, 280, 200, 30
 
@@ -81,6 +83,8 @@ class Members(QTableView):
     def show_case(self, case: Case, cursor: int | None) -> None:
         """With the cursor on the member at that place."""
         column, across = max(self.currentIndex().column(), 0), self.horizontalScrollBar().value()
+        names = self.verticalHeader()
+        names.setDefaultSectionSize(_HEIGHTS["member"] + 1)  # only a new default resizes the rows that are there
         self._model.beginResetModel()
         self.case, self.lines, start = case, [], 0
         for number, group in enumerate(case.groups, 1):
@@ -89,7 +93,6 @@ class Members(QTableView):
             self.lines += [Line("golden", group)] * has_golden(group)
             start += len(group.places)
         self._model.endResetModel()
-        names = self.verticalHeader()
         names.setDefaultSectionSize(_HEIGHTS["member"])
         for row, line in enumerate(self.lines):
             if line.kind != "member":
@@ -99,8 +102,9 @@ class Members(QTableView):
         if self.lines:
             wanted = case.places.index(cursor) if cursor in case.places else 0
             row = next(row for row, line in enumerate(self.lines) if line.kind == "member" and line.row == wanted)
-            self.setCurrentIndex(self._model.index(row, min(column, case.cells.width - 1)))
-            self.selectRow(row)
+            flag = QItemSelectionModel.SelectionFlag
+            cell = self._model.index(row, min(column, case.cells.width - 1))
+            self.selectionModel().setCurrentIndex(cell, flag.ClearAndSelect | flag.Rows)
             self.horizontalScrollBar().setValue(across)
 
     def text(self, line: Line, column: str) -> str:
@@ -119,6 +123,12 @@ class Members(QTableView):
         name = self.case.names[survivor.giver]
         return f"picked from {name}" if survivor.chosen else f"from {name}" * bool(survivor.text)
 
+    def marked(self, line: Line, column: str) -> str:
+        """What a member's value differs from, if it does: the first golden record that has a value."""
+        text = self.text(line, column)
+        standard = next((found for group in self.case.groups if (found := group.golden[column].text.strip())), "")
+        return standard if text.strip() and _bare(text) != _bare(standard) else ""
+
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands."""
 
@@ -136,7 +146,12 @@ class Members(QTableView):
         lines = self.lines[:_MEASURED_ROWS]
         widths = [bold.horizontalAdvance(self.text(line, name)[:60]) for line in lines]
         widths += [small.horizontalAdvance(self.source(group.golden[name])) for group in self.case.groups[:5]]
-        return min(max(self.fontMetrics().horizontalAdvance(name), 30, *widths), _WIDEST) + 2 * _PADDING + _DOT - 6
+        return min(max(self.fontMetrics().horizontalAdvance(name), 30, *widths), _WIDEST) + _PADDING + _DOT
+
+
+def _bare(text: str) -> str:
+    """Case, spaces and punctuation are no difference worth a mark, unless they change a number."""
+    return _FORM.sub("", text.casefold())
 
 
 def has_golden(group: Group) -> bool:
@@ -231,13 +246,11 @@ class _Cells(QStyledItemDelegate):
         painter.restore()
 
     def _paint_member(self, painter: QPainter, box: QRect, room: QRect, line: Line, column: str) -> None:
-        """It is compared with the first golden record that has a value."""
         view, scheme = self._view, theme.colors()
         text, survivor = view.text(line, column), line.group.golden[column]
-        standard = next((found for group in view.case.groups if (found := group.golden[column].text.strip())), "")
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        if text.strip() and standard and text.strip() != standard:
+        if standard := view.marked(line, column):
             painter.setBrush(scheme.warning_soft)
             painter.drawRoundedRect(QRectF(box).adjusted(3, 3, -1, -4), 4, 4)
         if text and has_golden(line.group) and survivor.giver == view.case.places[line.row]:

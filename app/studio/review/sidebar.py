@@ -37,7 +37,8 @@ class Search(QLineEdit):
 
 
 class Sidebar(QWidget):
-    chosen = Signal()
+    chosen = Signal()  # another entry, or none
+    moved = Signal()  # by the reviewer
 
     def __init__(self, link: Link) -> None:
         super().__init__()
@@ -73,6 +74,7 @@ class Sidebar(QWidget):
 
     def turn_to(self, tab: str, sought: str = "") -> None:
         self.tab = tab
+        self.moved.emit()
         self._tabs.offer(_TITLES, tab)
         if not sought:
             self.search.clear()
@@ -113,6 +115,7 @@ class Sidebar(QWidget):
 
     def _chosen(self) -> None:
         self._places[self.on_view] = self.entries.place
+        self.moved.emit()
         self.chosen.emit()
 
 

@@ -12,8 +12,10 @@ from app.studio.icons import paint_icon
 from app.studio.widgets import clear, column, label, row, scrolling, styled
 from plans.review.cases import Why
 from transforms.matching.links import Comparison
+from transforms.matching.resolution import DECISION
+from transforms.profiling.wording import percent
 
-_LINE, _FIGURE, _MOST_HOPS = 24, 36, 12
+_LINE, _FIGURE, _MOST_HOPS = 22, 36, 12
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _HINT = "Select any two rows to see why they are together, or why not."
@@ -28,13 +30,20 @@ class Evidence(QWidget):
         self.setAccessibleDescription("; ".join(f"{each.field}: {each.verdict}" for each in why.comparisons))
         self.comparisons, self._names = why.comparisons, why.names
         self._weights = [each.weight for each in why.comparisons if each.weight is not None]
-        rules = [(rule, list(lines)) for rule, lines in groupby(why.comparisons, lambda each: each.rule)]
-        self._lines: list[str | Comparison] = [line for rule, lines in rules for line in (rule, *lines)]
+        self._lines: list[str | Comparison] = []
+        for rule, lines in groupby(why.comparisons, lambda each: each.rule):
+            own = list(lines)
+            silent = [each for each in own if each.holds is None and not each.weight]
+            self._lines += [rule, *(each for each in own if each not in silent)]
+            if silent:
+                self._lines.append(
+                    Comparison(rule, "No evidence", None, None, ", ".join(each.field for each in silent))
+                )
         self.setFixedHeight(_LINE * len(self._lines))
         self.setMinimumWidth(420)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scheme, shares = theme.colors(), (0, 0.18, 0.37, 0.56, 0.8, 1) if self._weights else (0, 0.22, 0.46, 0.7, 1, 1)
+        scheme, shares = theme.colors(), (0, 0.19, 0.41, 0.63, 0.78, 1) if self._weights else (0, 0.22, 0.46, 0.7, 1, 1)
         edges = [share * self.width() for share in shares]
         with QPainter(self) as painter:
             for number, line in enumerate(self._lines):
@@ -52,8 +61,8 @@ class Evidence(QWidget):
                     sign, ink = ("check", scheme.good) if line.holds else ("close", scheme.bad)
                     paint_icon(painter, sign, QRectF(0, boxes[0].center().y() - 7, 14, 14), ink)
                 boxes[0].setLeft(20)
-                if line.left is None and line.right is None and line.holds is None and line.weight:
-                    boxes[3].setLeft(boxes[1].left())  # a sum, whose words need the room
+                if line.left is None and line.right is None and line.holds is None:
+                    boxes[3].setLeft(boxes[1].left())  # it sums up, in words that need the room
                 texts = line.field, line.left or "", line.right or "", line.verdict
                 _write(painter, boxes, texts, [scheme.text] * 3 + [scheme.muted])
                 if line.weight:
@@ -77,8 +86,8 @@ class WhyPane(QFrame):
         self._words, self._chart = column(spacing=6), column()
         words = QWidget()
         words.setLayout(column(self._words, None))
-        words.setFixedWidth(250)
-        inside = row(words, column(self._chart, None), margin=14, spacing=20)
+        words.setFixedWidth(230)
+        inside = row(words, column(self._chart, None), margin=12, spacing=16)
         inside.setStretch(1, 1)
         self.setLayout(column(scrolling(inside)))
         styled(self, "footer")
@@ -95,7 +104,8 @@ class WhyPane(QFrame):
             lines.append(label("Linked by" if why.together else "The link that was cut", "section"))
             lines[-1].setContentsMargins(0, 6, 0, 0)
         for left, right, rule, score in why.path[:_MOST_HOPS]:
-            lines.append(label(f"{left} → {right}:  {rule}, {score:.0%}", wrap=True))
+            how = "a decision" if rule == DECISION else f"{rule}, {percent(score)}"
+            lines.append(label(f"{left} → {right}:  {how}", wrap=True))
         if len(why.path) > _MOST_HOPS:
             lines.append(label(f"and {len(why.path) - _MOST_HOPS:,} more links", "muted"))
         for line in lines:

@@ -15,7 +15,7 @@ from app.studio.review.sidebar import DECISIONS, Finder, Sidebar
 from app.studio.review.why import WhyPane
 from app.studio.session import Session
 from app.studio.widgets import Notice, button, column, confirm, frame, label, named, row, tool_button
-from plans.review.cases import Case, Entry, Group, Listing, Outcome, Refusal
+from plans.review.cases import Case, Entry, Listing, Outcome, Refusal
 from transforms.matching.memory.decisions import Decision
 from transforms.profiling.wording import several
 
@@ -44,6 +44,7 @@ class ReviewWindow(QWidget):
         self.link.changed.connect(self._refresh)
         self.link.failed.connect(lambda problem: self._notice.say(problem, "bad", closable=True))
         self.sidebar.chosen.connect(lambda: self._show(self.sidebar.entries.entry))
+        self.sidebar.moved.connect(self._notice.hide)
         self.sidebar.search.returnPressed.connect(self.members.setFocus)
         self.members.moved.connect(self._refresh)
         self.members.moved.connect(self._explaining.start)
@@ -111,7 +112,7 @@ class ReviewWindow(QWidget):
             make("Accept", "A", "These rows are grouped as they should be", self._accept, lambda: True).primary(),
             make("Take out", "X", "The selected row is none of the others", self._take_out, self._taken_out),
             make("Split off", "S", "The selected rows make a cluster of their own", self._split, self._split_off),
-            make("Merge", "M", "These clusters are one, or this one and another", self._merge, lambda: True),
+            make("Merge", "M", "The two clusters that are being compared are one", self._merge, lambda: True),
             make("Compare with…", "C", "Show any other row beside these", self._compare, lambda: True),
         ]
         values = [
@@ -148,7 +149,9 @@ class ReviewWindow(QWidget):
             self.members.setFocus()
         self._pages.setCurrentIndex(int(on_view))
         doing = "Looking" if link.ready else link.doing.capitalize() or "Matching the rows"
-        absent = "None of its rows is in the table now." if self._entry else self.sidebar.why_empty
+        absent = (
+            "None of its rows is in the table." * (not self._entry.places) if self._entry else self.sidebar.why_empty
+        )
         self._says.setText(link.problem or (f"{doing}…" if coming else absent))
         self._meter.setVisible(coming)
         self._summary.setText(self.step + f" · {several(self._standing, 'decision')}" * link.ready)
@@ -163,14 +166,12 @@ class ReviewWindow(QWidget):
     def _opened(self, clusters: Listing, standing: int) -> None:
         self._standing, self._made, self._entry = standing, [], None
         self.members.show_case(Case(), None)
-        self._notice.hide()
         self.sidebar.start(clusters)
         self.turn_to(self._first)
         self._first = ()
 
     def _show(self, entry: Entry | None) -> None:
         self._entry = entry
-        self._notice.hide()
         self.link.drop("case")
         if entry:
             self.link.ask("case", "case", entry.places, done=partial(self._lay_case, entry))
@@ -190,6 +191,7 @@ class ReviewWindow(QWidget):
         entries = self.sidebar.entries
         if self.link.ready and entries.at(entries.place + distance):
             self.sidebar.go_to(entries.place + distance)
+            self._notice.hide()
             self._show(entries.entry)
 
     def _explain(self) -> None:
@@ -230,11 +232,13 @@ class ReviewWindow(QWidget):
         self._decide(self._split_off())
 
     def _merge(self) -> None:
-        """The clusters of the selected rows, or else all on view."""
-        case = self.members.case
-        chosen: Sequence[Group] = case.groups_of(self.members.selected)
-        if len(case.groups) > 1:
-            self._decide(case.merged(chosen if len(chosen) > 1 else case.groups))
+        """The clusters of the selected rows; or the first, and the one under the cursor."""
+        case, line = self.members.case, self.members.line
+        chosen = case.groups_of(self.members.selected)
+        if len(chosen) < 2 <= len(case.groups):
+            chosen = [case.groups[0], line.group if line and line.group is not case.groups[0] else case.groups[1]]
+        if len(chosen) > 1:
+            self._decide(case.merged(chosen))
         elif self._compare("Merge with which row?"):
             self._notice.say("If these are one, choose Merge again.", closable=True)
 
@@ -294,7 +298,7 @@ class ReviewWindow(QWidget):
 
         self._notice.hide()
         self._explaining.stop()
-        self.link.ask(CHANGE, "record", decisions, replacing, there.places, done=answered)
+        self.link.change("record", decisions, replacing, there.places, done=answered)
 
     def _take_back(self) -> None:
         entry = (self._made[-1] if self._made else None) or Entry("", "", [])
@@ -307,21 +311,15 @@ class ReviewWindow(QWidget):
             self._changed(entry, outcome)
 
         self.link.drop("case")
-        self.link.ask(CHANGE, "undo", entry.places, done=answered)
+        self.link.change("undo", entry.places, done=answered)
 
     def _changed(self, entry: Entry | None, outcome: Outcome, cursor: int | None = None) -> None:
-        self._standing, words = outcome.standing, outcome.words
+        self._standing = outcome.standing
         if entry and entry is self._entry:
             self._lay_case(entry, outcome.case, cursor)
         elif self._entry:
             self._show(self._entry)
-        if outcome.standing and (setup := self.link.give_memory()):
-            keys = self._session.document.plan.nodes[self.step].settings.get("key")
-            known = f"by {keys if isinstance(keys, str) else ' and '.join(keys)}" if keys else "by their content"
-            words += (
-                f" Decisions are now kept in {setup['memory']}, which knows rows {known}. Save the plan to keep that."
-            )
-        self._notice.say(words.strip(), closable=True)
+        self._notice.say(f"{outcome.words} {self.link.news()}".strip(), closable=True)
         self.sidebar.decided()
         self._previewing.start()
 
@@ -333,7 +331,7 @@ class ReviewWindow(QWidget):
         chosen, _ = QFileDialog.getOpenFileName(self, "Import decisions", str(self._session.document.folder), _TABLES)
         if chosen and self._is_steady():
             entry = self._entry
-            self.link.ask(CHANGE, "take_in", Path(chosen), entry.places if entry else [], done=answered)
+            self.link.change("take_in", Path(chosen), entry.places if entry else [], done=answered)
 
     def _export(self) -> None:
         start = self._session.document.folder / f"{self.step} decisions.csv"

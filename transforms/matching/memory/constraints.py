@@ -45,7 +45,7 @@ class Constraints:
 
     def labels(self) -> pl.DataFrame:
         """`left`, `right`, `same`: the pairs that people looked at."""
-        labels = {}
+        labels: dict[tuple[int, int], bool] = {}
         for decision in self._testable:
             ours, theirs = self._there(decision.keys)[:_LABELS], self._there(decision.others)[:_LABELS]
             pairs = list(product(ours[:1], ours[1:]) if decision.binds else product(ours, theirs))
