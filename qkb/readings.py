@@ -16,7 +16,8 @@ Kind = Literal["text", "number", "date"]
 Totals = Callable[[dict[str, pl.Expr]], dict[str, int]]
 
 _NO_VALUE = r"(?i)^\s*(?:|n/?a|n\.a\.|#n/a|null|none|nil|nan|unknown|tbd|[-–—?.]+|0000-00-00)\s*$"
-_PLAIN_NUMBER = r"^(?:-?(?:0|[1-9][0-9]{0,8})\.[0-9]{1,6}|-?[1-9][0-9]{0,14}|0|)$"  # at most 15 digits
+_PLAIN_NUMBER = r"^(?:-?(?:0|[1-9][0-9]{0,17})\.[0-9]+|-?[1-9][0-9]{0,17}|0)$"
+_SHORT_NUMBER = r"^(?:-?(?:0|[1-9][0-9]{0,8})\.[0-9]{1,6}|-?[1-9][0-9]{0,14}|0|)$"  # plain, and within 15 digits
 _SURELY_DECIMAL = r"\.(?:[0-9]{1,2}|[0-9]{4,})$"  # in 1.234 the point may mark thousands
 _PLAIN_DATE = "^[12][0-9]{3}-[0-9]{2}-[0-9]{2}$"
 
@@ -130,18 +131,33 @@ def _settle_plain(text: pl.Expr, pinned: Reading, sample: pl.Series, totals: Tot
     plain = Settled(plain=True, lossless=True, whole=True, content=pinned.content)
     if sample.is_empty():
         return None
-    if kind in (None, "number") and sample.str.contains(_PLAIN_NUMBER).all():
-        count = totals({"other": ~text.str.contains(_PLAIN_NUMBER), "dots": text.str.contains(".", literal=True)})
-        is_decimal = pinned.decimal == "." or (not pinned.decimal and sample.str.contains(_SURELY_DECIMAL).any())
+    numbers = sample.filter(~sample.str.contains(_NO_VALUE))
+    if kind in (None, "number") and len(numbers) and numbers.str.contains(_PLAIN_NUMBER).all():
+        count = _count_plain_numbers(text, bool(sample.str.contains(_SHORT_NUMBER).all()), totals)
+        is_decimal = pinned.decimal == "." or (not pinned.decimal and numbers.str.contains(_SURELY_DECIMAL).any())
         if not count["other"] and (is_decimal or not count["dots"]):
-            return plain.model_copy(
-                update={"kind": "number", "decimal": pinned.decimal or ".", "whole": not count["dots"]}
-            )
+            found = {"decimal": pinned.decimal or ".", "whole": not count["dots"], "lossless": not count.get("lossy")}
+            return plain.model_copy(update={"kind": "number", **found})
     if kind in (None, "date") and sample.str.contains(_PLAIN_DATE).all():
         other = (text != "") & (_plain_dates(text).is_null() | ~text.str.contains(_PLAIN_DATE))
         if not totals({"other": other})["other"]:
             return plain.model_copy(update={"kind": "date", "date_order": pinned.date_order or "year_first"})
     return None
+
+
+def _count_plain_numbers(text: pl.Expr, look_short: bool, totals: Totals) -> dict[str, int]:
+    """Long fractions and stand-ins cost another pass. A cast makes null of every stand-in but NaN."""
+    if look_short:
+        count = totals({"other": ~text.str.contains(_SHORT_NUMBER), "dots": text.str.contains(".", literal=True)})
+        if not count["other"]:
+            return count
+    return totals(
+        {
+            "other": ~text.str.contains(f"{_PLAIN_NUMBER}|{_NO_VALUE.replace('|nan|', '|')}"),
+            "dots": text.str.contains(r"^-?[0-9]+\."),
+            "lossy": text.str.contains(r"^(?:-?(?:[0-9]{16}|[0-9.]{17})|\s*(?:[^-0-9\s]|-[^0-9]|-$|0000-))"),
+        }
+    )
 
 
 def _plain_dates(text: pl.Expr) -> pl.Expr:

@@ -2,7 +2,7 @@ import datetime as dt
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plans.engines.local import LocalEngine
@@ -28,6 +28,8 @@ def read(*cells, **pinned):
         (["9", "10", " ", "n/a", None], [9, 10, None, None, None]),
         (["9.50", "1,200.00", "-3"], [9.5, 1200, -3]),
         (["9,50", "1.200,00", "1.234"], [9.5, 1200, 1234]),
+        (["(20.50)", "$(1,200.00)", "7.25-", "3"], [-20.5, -1200, -7.25, 3]),
+        (["1.200,50-", "9,00"], [-1200.5, 9]),
         (["$1,200.50", "1'000"], [1200.5, 1000]),
         (["9100000000000000011", "2"], [9100000000000000011, 2]),
         (
@@ -82,8 +84,14 @@ def test_only_what_converts_without_loss_gets_a_type(cells, dtype):
     assert table.select(table.typed("v")).schema["v"] == dtype
 
 
+@settings(max_examples=200)
 @given(
-    st.lists(st.sampled_from(["", None, "0", "-12", "1.5", "1.234", "007", "2020-02-29", "2021-02-29"]), min_size=1),
+    st.lists(
+        st.sampled_from(["", None, "0", "-12", "1.5", "1.234", "007", "2020-02-29", "2021-02-29"])
+        | st.sampled_from([" ", "-", "n.a.", "NaN", "0000-00-00", "0.12345678901234", "0.123456789012345", "9" * 16]),
+        min_size=1,
+        max_size=4,
+    ),
     st.sampled_from([Reading(), Reading(decimal=","), Reading(decimal="."), Reading(date_order="day_first")]),
 )
 def test_a_plain_column_is_read_as_the_long_way_would(cells, pinned):

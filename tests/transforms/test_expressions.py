@@ -67,6 +67,7 @@ CALCULATIONS = {
     "regexp_extract(name, 'O.(B.)')": ["Br", None, None],
     "left(zip, 2) + 1": [3, 61, 22],
     "until - since": [30, -1, None],
+    "coalesce(since + big, add_months(since, 1e9), make_date(1e99, 1, 1))": [None, dt.date(2023, 3, 6), None],
     "since + 30": [dt.date(2024, 3, 1), dt.date(2023, 4, 4), None],
     "year(since + 365) * 100 + extract(month from since)": [202501, 202403, None],
     "quarter(since) + week(since) + day(since) + weekday(since)": [40, 22, None],

@@ -1,9 +1,10 @@
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, cast
 
 import polars as pl
 from pydantic import Field
 
+from qkb.text import patch
 from transforms.columns._text import TextColumns, rewritten
 from transforms.context import Context
 from transforms.step import Step, listed
@@ -41,6 +42,17 @@ class Trim(Step):
         return rewritten(tables[0], self.columns, self._trimmed)[0]
 
     def _trimmed(self, text: pl.Expr) -> pl.Expr:
-        strip = {"both": text.str.strip_chars, "start": text.str.strip_chars_start, "end": text.str.strip_chars_end}
-        text = strip[self.sides](_SPACES + self.characters)
+        text = text.map_batches(self._stripped, return_dtype=pl.String, is_elementwise=True)
         return text.str.replace_all(r"\s\s+|[^\S ]", " ") if self.inner else text
+
+    def _stripped(self, texts: pl.Series) -> pl.Series:
+        """Without a set of characters it is three times as fast, and for ASCII the same."""
+        method = {"both": "strip_chars", "start": "strip_chars_start", "end": "strip_chars_end"}[self.sides]
+
+        def strip(some: pl.Series, characters: str | None = _SPACES + self.characters) -> pl.Series:
+            return cast(pl.Series, getattr(some.str, method)(characters))
+
+        if self.characters:
+            return strip(texts)
+        bare = strip(texts, None)
+        return patch(bare, bare.str.len_chars() != bare.str.len_bytes(), strip)

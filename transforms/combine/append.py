@@ -10,9 +10,8 @@ from qkb.readings import Reading
 from transforms.context import Context
 from transforms.settings import AnyColumn, NewColumn
 from transforms.step import Reach, Step, listed
-from transforms.table import HIDDEN, Table
+from transforms.table import ROW, Table
 
-_INPUT = f"{HIDDEN}input"
 _YEAR_LAST, _WITH_COMMA = r"^\s*\d\d?[-/. ]+\d\d?[-/. ]+\d", r"^\W*[\d. ']*\d,\d[\d,.]*\W*$"
 _SAMPLE = 300
 
@@ -75,13 +74,14 @@ class Append(Step):
         tables = _written_alike(context, tables, columns)
         columns += dict.fromkeys(column for table in tables for column in table.hidden)
         types = {column: _common([t.schema[column] for t in tables if column in t.schema]) for column in columns}
-        parts = []
-        for number, (name, table) in enumerate(zip(names, tables, strict=True)):
+        parts, first_row = [], 0
+        for name, table in zip(names, tables, strict=True):
             cells = [(pl.col(c) if c in table.schema else pl.lit(None)).cast(types[c]).alias(c) for c in columns]
             cells += [pl.lit(name).alias(self.source)] if self.source else []
-            parts.append(table.select(*cells, pl.lit(number).alias(_INPUT)))
+            parts.append(table.select(*cells).with_columns(pl.col(ROW) + first_row))
+            first_row += _last_row(table) + 1
         context.report.found["sources"] = {name: table.count() for name, table in zip(names, tables, strict=True)}
-        stacked = parts[0].union(*parts[1:]).order([pl.col(_INPUT)]).drop(_INPUT)
+        stacked = parts[0].union(*parts[1:])
         return stacked.with_readings({self.source: Reading(kind="text")} if self.source else {})
 
     def _renamed(self, tables: Sequence[Table], names: Sequence[str]) -> list[Table]:
@@ -99,6 +99,10 @@ class Append(Step):
                 new[column] = target
             renamed.append(table.rename(new))
         return renamed
+
+
+def _last_row(table: Table) -> int:
+    return int(table.map(lambda batch: batch.select(pl.max(ROW))).collect().max().item() or 0)
 
 
 def _plain(name: str) -> str:
@@ -141,8 +145,9 @@ def _written_alike(context: Context, tables: Sequence[Table], columns: Sequence[
 
 def _may_differ(tables: Sequence[Table], columns: Sequence[str]) -> list[str]:
     """By a sample, since settling a reading takes a look at every value."""
-    texts = pl.selectors.string()
-    looks = texts.str.contains(f"{_YEAR_LAST}|{_WITH_COMMA}").any()
-    found = (table.sample(_SAMPLE).select(looks) for table in tables)
-    doubtful = {column.name for frame in found for column in frame if column.item()}
+    doubtful: set[str] = set()
+    for table in tables:
+        for texts in table.sample(_SAMPLE).select(pl.col(pl.String)):
+            if texts.str.contains(f"{_YEAR_LAST}|{_WITH_COMMA}").any():
+                doubtful.add(texts.name)
     return [column for column in columns if column in doubtful]

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Any, Literal, Self
 
 import polars as pl
@@ -97,20 +98,24 @@ class Join(Step):
         left, right = tables
         if self.how == "cross":
             _refuse_explosion(left.count() * right.count(), tables)
-            return {OUT: self._side_by_side(left, right, [], in_order=False)}
+            return {OUT: self._side_by_side(left, right, [], in_order=False)[0]}
         pairs = {f"{HIDDEN}key{place}": self._keys(left, right, *pair) for place, pair in enumerate(self.on.items())}
         keys = list(pairs)
         left, right = (side.with_columns(**{key: pairs[key][n] for key in keys}) for n, side in enumerate(tables))
-        multiplies = self._report(context, left, right, keys)
         outputs = {
             port: one.join(other.select(*keys), keys, "anti").drop(*keys)
             for port, one, other in ((LEFT_UNMATCHED, left, right), (RIGHT_UNMATCHED, right, left))
             if context.wants(port)
         }
         if self.how in ("semi", "anti"):
-            return {OUT: left.join(right.select(*keys), keys, self.how).drop(*keys), **outputs}
-        in_order = self.how in ("left", "inner") and not multiplies
-        return {OUT: self._side_by_side(left, right, keys, in_order), **outputs}
+            result = left.join(right.select(*keys), keys, self.how).drop(*keys)
+            matched = result.count() if self.how == "semi" else left.count() - result.count()
+        else:
+            surplus = self._surplus(context, left, right, keys)
+            result, pairs_made = self._side_by_side(left, right, keys, self.how in ("left", "inner") and not surplus)
+            matched = pairs_made - surplus
+        self._report(context, left, right, matched)
+        return {OUT: result, **outputs}
 
     def _keys(self, left: Table, right: Table, one: str, other: str) -> list[pl.Expr]:
         """Where the two are written differently, as 1,5 and 1.5 are, their values are compared."""
@@ -134,26 +139,30 @@ class Join(Step):
             keys.append(key)
         return keys
 
-    def _report(self, context: Context, left: Table, right: Table, keys: Sequence[str]) -> bool:
-        """Counts before it joins. Says whether a left row has several partners."""
-        counts = right.select(*keys).per_group(keys, lambda batch: batch.group_by(keys).len(_PARTNERS))
+    def _surplus(self, context: Context, left: Table, right: Table, keys: Sequence[str]) -> int:
+        """The rows that several partners for one left row will add, counted before they are made."""
+        repeated = right.select(*keys).per_group(keys, partial(_repeated, keys))
+        if not repeated.count():
+            return 0
         partners = pl.col(_PARTNERS).cast(pl.Int64)
-        matched = left.select(ROW, *keys).join(counts, keys)
-        found = matched.totals({"pairs": partners, "rows": partners > 0, "several": partners > 1})
-        if not found["rows"] and left.count() and right.count():
-            advice = "" if self.loosely else ', or set "Ignore letter case and outer spaces" (loosely)'
-            context.warn(f"No row has a partner. Check the keys{advice}.")
-        elif alone := left.count() - found["rows"]:
-            context.note(f"{alone:,} of {left.count():,} left rows have no partner.")
-        if found["several"] and self.how not in ("semi", "anti"):
-            _refuse_explosion(found["pairs"], [left, right])
+        found = left.select(ROW, *keys).join(repeated, keys).totals({"several": partners > 1, "added": partners - 1})
+        if found["added"]:
+            _refuse_explosion(found["several"] + found["added"], [left, right])
             context.warn(
                 f"Rows multiply: {found['several']:,} of the left rows have several partners, which adds "
-                f"{found['pairs'] - found['rows']:,} to the result. To avoid that, remove the right table's duplicates."
+                f"{found['added']:,} to the result. To avoid that, remove the right table's duplicates."
             )
-        return bool(found["several"])
+        return found["added"]
 
-    def _side_by_side(self, left: Table, right: Table, keys: Sequence[str], in_order: bool) -> Table:
+    def _report(self, context: Context, left: Table, right: Table, matched: int) -> None:
+        if not matched and left.count() and right.count():
+            advice = "" if self.loosely else ', or set "Ignore letter case and outer spaces" (loosely)'
+            context.warn(f"No row has a partner. Check the keys{advice}.")
+        elif alone := left.count() - matched:
+            context.note(f"{alone:,} of {left.count():,} left rows have no partner.")
+
+    def _side_by_side(self, left: Table, right: Table, keys: Sequence[str], in_order: bool) -> tuple[Table, int]:
+        """And how many of its rows are from both sides."""
         shared = [one for one, other in self.on.items() if keys and one.casefold() == other.casefold()]
         names = {name: _RIGHT + name for name in (ROW, ORIGIN, *(self.on[name] for name in shared))}
         for name in right.columns:
@@ -165,6 +174,7 @@ class Join(Step):
             names.setdefault(name, new)
         right = right.select(*names, *keys).rename(names)
         both = left.join(right, keys, "full" if self.how == "right" else self.how)
+        pairs = both.totals({"pairs": pl.col(ROW).is_not_null() & pl.col(_RIGHT + ROW).is_not_null()})["pairs"]
         if self.how == "right":
             both = both.filter(pl.col(_RIGHT + ROW).is_not_null())
         if self.how in ("right", "full"):
@@ -174,7 +184,11 @@ class Join(Step):
         if not in_order:
             order = [pl.col(ROW), pl.col(_RIGHT + ROW)]
             both = both.order(order[::-1] if self.how == "right" else order)
-        return both.select(*both.columns, *(name for name in left.hidden if name not in keys))
+        return both.select(*both.columns, *(name for name in left.hidden if name not in keys)), pairs
+
+
+def _repeated(keys: Sequence[str], batch: pl.DataFrame) -> pl.DataFrame:
+    return batch.drop_nulls().group_by(keys).len(_PARTNERS).filter(pl.col(_PARTNERS) > 1)
 
 
 def _spelling(table: Table, column: str) -> tuple[object, ...]:

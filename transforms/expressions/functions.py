@@ -35,8 +35,17 @@ def _count(number: pl.Expr) -> pl.Expr:
     return number.clip(0, 10_000_000).cast(pl.Int64)
 
 
+def _place(number: pl.Expr) -> pl.Expr:
+    return number.clip(-10_000_000, 10_000_000).cast(pl.Int64)
+
+
+def in_calendar(moment: pl.Expr) -> pl.Expr:
+    """Blank outside the years that files and databases can hold."""
+    return pl.when(moment.dt.year().is_between(dt.MINYEAR, dt.MAXYEAR)).then(moment)
+
+
 def _substring(text: pl.Expr, start: pl.Expr, count: pl.Expr | None = None) -> pl.Expr:
-    place = start.cast(pl.Int64)
+    place = _place(start)
     return text.str.slice(pl.when(place > 0).then(place - 1).otherwise(place), None if count is None else _count(count))
 
 
@@ -46,7 +55,8 @@ def _position(text: pl.Expr, part: pl.Expr) -> pl.Expr:
 
 
 def _split_part(text: pl.Expr, separator: str, number: pl.Expr) -> pl.Expr:
-    place = pl.when(number > 0).then(number - 1).when(number < 0).then(number).cast(pl.Int64)
+    number = _place(number)
+    place = pl.when(number > 0).then(number - 1).when(number < 0).then(number)
     return text.str.split(separator).list.get(place, null_on_oob=True)
 
 
@@ -78,7 +88,7 @@ def _years_between(start: pl.Expr, end: pl.Expr) -> pl.Expr:
 
 
 def _make_date(*parts: pl.Expr) -> pl.Expr:
-    return pl.format("{}-{}-{}", *(part.cast(pl.Int64) for part in parts)).str.to_date("%Y-%m-%d", strict=False)
+    return in_calendar(pl.format("{}-{}-{}", *map(_place, parts)).str.to_date("%Y-%m-%d", strict=False))
 
 
 def _joined(separator: str, *texts: pl.Expr) -> pl.Expr:
@@ -166,7 +176,7 @@ _DATES = {
     "ADD_MONTHS": Function(
         "date, count",
         "That many months later.",
-        lambda date, count: date.dt.offset_by(pl.format("{}mo", count.clip(-99_999, 99_999).cast(pl.Int64))),
+        lambda date, count: in_calendar(date.dt.offset_by(pl.format("{}mo", _place(count).clip(-120_000, 120_000)))),
     ),
     "YEARS_BETWEEN": Function("date, end", "Full years from one to the other, such as an age.", _years_between),
 }

@@ -17,11 +17,13 @@ from qkb.errors import OnefoldError
 from qkb.numbers import is_code
 from qkb.readings import Settled, is_blank
 from transforms.conversion import FLAGS, as_text, converted, exact, read_as
+from transforms.expressions.functions import in_calendar
 from transforms.table import Table
 
 Kind = Literal["text", "number", "date", "flag"]
 TYPES: dict[Kind, pl.DataType] = {"text": pl.String(), "number": pl.Int64(), "date": pl.Date(), "flag": pl.Boolean()}
 _WORDS = {"text": "text", "number": "a number", "date": "a date", "flag": "a condition"}
+_MOST_DAYS = 4_000_000  # more than the calendar has
 _RESULT = "the result"
 _SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
@@ -200,7 +202,8 @@ def calculated(table: Table, sign: str, left: Operand, right: Operand) -> Operan
         if kinds[0] == "date" or (sign == "+" and kinds[1] == "date"):
             start, days = (left, right) if kinds[0] == "date" else (right, left)
             shift = days.to("number") * (1 if sign == "+" else -1)
-            moved = _moment(start) + pl.duration(seconds=(shift * 86_400).round().cast(pl.Int64))
+            seconds = (shift.clip(-_MOST_DAYS, _MOST_DAYS) * 86_400).round().cast(pl.Int64, strict=False)
+            moved = once(table, in_calendar, _moment(start) + pl.duration(seconds=seconds))
             whole = dtype_of(table, start.to("date")) == pl.Date and dtype_of(table, shift).is_integer()
             return Computed(table, moved.cast(pl.Date) if whole else moved)
         if kinds[0] is None or kinds == ("number", None):

@@ -68,6 +68,11 @@ def layout_of(head: str, request: Request) -> Layout:
     if not (request.separator or declared) and separator == "," and lines and _is_a_list(lines):
         separator = NO_SEPARATOR
     records = _first_records(lines, Dialect(_character(separator), request.quotes), bool(declared))
+    if (faulty := [record for record in records if record.fault]) and not any(filled(each.cells) for each in records):
+        raise OnefoldError(
+            f"Cannot read line {faulty[0].first + 1}: {faulty[0].fault}. "
+            'Set "Separator", or turn off "Quotes enclose cells" (quotes).'
+        )
     place = take_header([record.cells for record in records], request, [record.first + 1 for record in records])
     for record in records[: max(place, 0)] if request.header_row is None else ():
         if record.fault and lines[record.first].count(separator) >= len(records[place].cells) - 1:

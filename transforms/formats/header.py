@@ -17,7 +17,7 @@ Row = Sequence[str]
 ROWS_SEEN = 200
 _MOST_ROWS_ABOVE = 30
 # A number, a date or an email address. A year alone makes a fair heading.
-_DATA = re.compile(r"(?!(?:19|20)\d\d$)[-+($€£]?\d[\d.,:/ ()-]*|\S+@\S+\.\w+")
+_DATA = re.compile(r"(?!(?:19|20)\d\d$)[-+($€£]?\.?\d[\d.,:/ ()-]*|\S+@\S+\.\w+")
 
 
 def take_header(rows: Sequence[Row], request: Request, lines: Sequence[int] | None = None) -> int:

@@ -4,11 +4,13 @@ from typing import Annotated, Any
 import polars as pl
 from pydantic import BeforeValidator, Field
 
-from qkb.text import NOT_ASCII, patch
+from qkb.text import patch
 from transforms.context import Context
 from transforms.settings import Column, Settings
 from transforms.step import Reach, Step, listed
 from transforms.table import Table
+
+_MAY_BE_ACCENTED = r"[^\x00-\x7f\p{Cyrillic}\p{Greek}\p{Han}\p{Hangul}\p{Hiragana}\p{Hebrew}\p{Thai}]"
 
 
 class Key(Settings):
@@ -60,7 +62,7 @@ def _sort_key(table: Table, column: str) -> pl.Expr:
 
 def _alphabetical(texts: pl.Series) -> pl.Series:
     small = texts.str.strip_chars().str.to_lowercase().replace("", None)
-    return patch(small, small.str.contains(NOT_ASCII), _without_accents)
+    return patch(small, small.str.contains(_MAY_BE_ACCENTED), _without_accents)
 
 
 def _without_accents(texts: pl.Series) -> pl.Series:

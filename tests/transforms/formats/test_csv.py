@@ -177,3 +177,9 @@ def test_a_letter_that_the_encoding_lacks_stops_the_run(desk):
     assert 'has no "Ł"' in desk.error(
         values("Ł"), extra={"x": step("write", input="rows", path="x.csv", encoding="cp1252")}
     )
+
+
+def test_a_file_whose_every_line_is_faulty_is_not_called_empty(refusal):
+    assert 'line 1: a quote is not closed, or text follows the closing quote. Set "Separator"' in refusal(
+        '"a" "b"\n"1" "2"\n'
+    )
