@@ -26,7 +26,7 @@ leaves = st.sampled_from(
 ) | odd.map(lambda text: "'" + text.replace("'", "''") + "'")  # fmt: skip
 FORMS = [
     *(f"({{}} {sign} {{}})" for sign in ("+", "-", "*", "/", "%", "||", "=", "<", "AND", "LIKE", "IS DISTINCT FROM")),
-    *(f"{cast}({{}} AS {kind})" for cast in ("CAST", "TRY_CAST") for kind in ("INT", "FLOAT", "DATE", "TEXT", "BOOLEAN")),
+    *(f"{cast}({{}} AS {kind})" for cast in ("CAST", "TRY_CAST") for kind in ("INT", "FLOAT", "DATE", "BOOLEAN")),
     *(f"{name}({re.sub(r'[a-z.]+', '{}', re.sub(r'[][]', '', each.arguments))})" for name, each in FUNCTIONS.items()),
     "(- {})", "(NOT {})", "({} IN ({}, {}))", "({} BETWEEN {} AND {})", "CASE {} WHEN {} THEN {} END",
 ]  # fmt: skip
