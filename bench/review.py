@@ -1,4 +1,4 @@
-"""How soon the review window shows a decision, while the main window works out its previews again.
+"""How soon the review window shows a decision, from the key to the paint.
 
 python bench/review.py [ROWS]
 """
@@ -7,7 +7,6 @@ import os
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 
 from measure import people
@@ -17,7 +16,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from studio import Pulse, pause, slowest, until, within
 
-TARGET, ROUNDS = 200, 8
+from app.studio.widgets import Notice
+
+TARGET, ROUNDS, PATIENCE = 200, 8, 20
 UNDO = Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier
 # Each changes what is on view: take out, undo, pick a value, split off, undo, accept and go on.
 KEYS = [(Qt.Key.Key_X,), UNDO, (Qt.Key.Key_P,), (Qt.Key.Key_S,), UNDO, (Qt.Key.Key_A,)]
@@ -33,7 +34,9 @@ class Reviewer(QObject):
         """From the key until the clusters have been drawn as they now are."""
         self._old, self._drawn, start = self.members.case, None, time.perf_counter()
         QTest.keyClick(self.window.windowHandle(), *key)
-        until(lambda: self._drawn)
+        until(lambda: self._drawn or time.perf_counter() - start > PATIENCE)
+        if not self._drawn:
+            sys.exit(f"{key} showed nothing new. {self.window.findChild(Notice).message.text()}")
         return 1000 * (self._drawn - start)
 
     def eventFilter(self, watched, event):
@@ -55,14 +58,12 @@ def figures(main, folder, name, rules, rows):
     main.document.save(plan)
     pulse, window = Pulse(), review(main, main.session, "match")
     print(f"{name}: open after {until(lambda: not window.busy) / 1000:.1f} s, with {DECISIONS:,} decisions", flush=True)
+    window.activateWindow()
     QTest.qWaitForWindowActive(window)
     reviewer, times = Reviewer(window), []
-    next_one = partial(reviewer.press, Qt.Key.Key_J)
     for _ in range(ROUNDS):
-        case = window.members.case
-        while len(case.groups) > 1 or len(case.places) < 2 or case.decisions:  # so that nothing is refused
-            next_one()
-            case = window.members.case
+        while len(window.members.line.group.places) < 2 or window.members.case.decisions:  # or it would be refused
+            reviewer.press(Qt.Key.Key_J)
         for key in KEYS:
             times.append(reviewer.press(*key))
             pause(0.4)

@@ -88,6 +88,7 @@ class Session(QObject):
         self._computing_key = ""
         self._progress: tuple[str, float | None] = "", None
         self._held: str | None = None
+        self._deferred: set[str] = set()
         self._stopped = self._closed = False
         self._room = True  # in the cache, for steps that nobody is looking at
         self._upkeep = Upkeep(self, self._settled)
@@ -194,6 +195,12 @@ class Session(QObject):
         """Half a line of code or half an address must never run. With None, the typing is over."""
         if name != self._held:
             self._held = name
+            self.reconsider()
+
+    def defer(self, name: str, deferred: bool) -> None:
+        """A deferred step's preview, and those after it, leave the machine to more urgent work."""
+        if deferred != (name in self._deferred):
+            self._deferred ^= {name}
             self.reconsider()
 
     def reconsider(self) -> None:
@@ -331,7 +338,7 @@ class Session(QObject):
         facts = self._facts[name]
         if not facts.key or facts.problem or facts.preview or facts.key in self._failures:
             return False
-        if name == self.held or name in self._starter.filling:
+        if name == self.held or name in self._deferred or name in self._starter.filling:
             return False
         return all(self._facts[wire.step].preview for wire in facts.wires)
 

@@ -7,11 +7,16 @@ from typing import Any
 import networkx as nx
 import polars as pl
 
+from transforms.matching.automatic.explaining import RULE
 from transforms.matching.clustering import Clustering
 from transforms.matching.links import DECIDED, LINK, SOURCE, Comparison
 from transforms.matching.memory.decisions import Decision, chain_between
 from transforms.matching.resolution import DECISION
 from transforms.table import ROW
+
+_NOT_ENOUGH = (
+    "They are alike, but not enough for the caution that is set, or the other rows of their clusters disagree."
+)
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,11 @@ def explain(clustering: Clustering, a: str, b: str) -> Explanation:
         sides = [set(members.filter(pl.col("id") == row["id"])["key"]) for row in (ours, theirs)]
         decisions = [each for each in standing if each.parts(*sides)]
         reasons = _reasons(clustering, members, ours, theirs, bool(path), bool(decisions))
-    return Explanation((a, b), (ours["id"], theirs["id"]), path, reasons, decisions, resolution.matcher.compare(*ends))
+    comparisons = resolution.matcher.compare(*ends)
+    if not (together or reasons):
+        likely = sum(each.weight or 0 for each in comparisons if each.rule == RULE) > 0
+        reasons = [_NOT_ENOUGH if likely else "They do not match, and no other rows link them."]
+    return Explanation((a, b), (ours["id"], theirs["id"]), path, reasons, decisions, comparisons)
 
 
 def _path(clustering: Clustering, links: pl.DataFrame, members: pl.DataFrame, ends: list[int]) -> list[Hop]:
@@ -118,7 +127,7 @@ def _reasons(
         f"{row['key']} fits more than one cluster, so it joined none." for row in (ours, theirs) if row["undecided"]
     ]
     if reasons or not cut:
-        return reasons or ["They do not match, and no other rows link them."]
+        return reasons
     wanted = {"canonical": "the canonical row", "all_pairs": "every other"}.get(setup.mode)
     if wanted:
         return [f"They are linked, but in one cluster not every member would match {wanted}."]

@@ -65,8 +65,11 @@ class Link(QObject):
             self._setup = {}
             self._made_from = self._sources(inputs, merging)
             self._subject = jobs.Subject(session.scene, self._step, inputs, self._memory, merging)
-            self.ask("opening", "opening", done=self._opened)
+            self.list_again()
         return None
+
+    def list_again(self) -> None:
+        self.ask("opening", "opening", done=self._opened)
 
     def ask(self, topic: str, method: str, *args: Any, done: Callable[[Any], object]) -> None:
         """Calls a method of the `Sitting`. An earlier question on the topic gets no answer."""

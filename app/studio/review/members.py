@@ -1,6 +1,7 @@
 """The members of some clusters, one under the other, and under each cluster its golden record."""
 
 import re
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple
 
@@ -51,6 +52,7 @@ class Members(QTableView):
         self.setCornerButtonEnabled(False)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setDefaultAlignment(_LEFT)
         self.horizontalHeader().setHighlightSections(False)
@@ -83,8 +85,7 @@ class Members(QTableView):
     def show_case(self, case: Case, cursor: int | None) -> None:
         """With the cursor on the member at that place."""
         column, across = max(self.currentIndex().column(), 0), self.horizontalScrollBar().value()
-        names = self.verticalHeader()
-        names.setDefaultSectionSize(_HEIGHTS["member"] + 1)  # only a new default resizes the rows that are there
+        self._size_lines(dict.fromkeys(_HEIGHTS, _HEIGHTS["member"]))  # a reset keeps the rows' heights
         self._model.beginResetModel()
         self.case, self.lines, start = case, [], 0
         for number, group in enumerate(case.groups, 1):
@@ -93,10 +94,7 @@ class Members(QTableView):
             self.lines += [Line("golden", group)] * has_golden(group)
             start += len(group.places)
         self._model.endResetModel()
-        names.setDefaultSectionSize(_HEIGHTS["member"])
-        for row, line in enumerate(self.lines):
-            if line.kind != "member":
-                names.resizeSection(row, _HEIGHTS[line.kind])
+        self._size_lines(_HEIGHTS)
         self._needed = [self._width(place) for place in range(case.cells.width)]
         self._fit()
         if self.lines:
@@ -135,6 +133,11 @@ class Members(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
+
+    def _size_lines(self, heights: Mapping[str, int]) -> None:
+        for row, line in enumerate(self.lines):
+            if line.kind != "member":
+                self.setRowHeight(row, heights[line.kind])
 
     def _fit(self) -> None:
         spare = max(self.viewport().width() - sum(self._needed), 0)
@@ -202,6 +205,7 @@ class _Names(QHeaderView):
         super().__init__(Qt.Orientation.Vertical, view)
         self._view = view
         self.setSectionsClickable(True)
+        self.setDefaultSectionSize(_HEIGHTS["member"])
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def sizeHint(self) -> QSize:

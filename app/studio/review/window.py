@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QFileDialog, QLineEdit, QProgressBar, QSplitter, QStackedLayout, QWidget
 
 from app.studio.review.commands import Command
 from app.studio.review.link import CHANGE, Link
 from app.studio.review.members import Members
-from app.studio.review.sidebar import DECISIONS, Finder, Sidebar
+from app.studio.review.sidebar import CLUSTERS, DECISIONS, Finder, Sidebar
 from app.studio.review.why import WhyPane
 from app.studio.session import Session
 from app.studio.widgets import Notice, button, column, confirm, frame, label, named, row, tool_button
@@ -21,6 +21,8 @@ from transforms.profiling.wording import several
 
 # Explanations and previews wait for a pause, so that they never hold up the next decision.
 _WHY_MILLISECONDS, _PREVIEW_MILLISECONDS = 120, 700
+_MANY_ROWS = 20_000
+_KEEP_APART = "Keep apart"
 _TABLES = "Tables (*.csv *.xlsx *.parquet *.json)"
 
 
@@ -68,8 +70,15 @@ class ReviewWindow(QWidget):
             self.sidebar.entries.go_to(-1)
             self._show(Entry("", "", list(places)))
 
+    def changeEvent(self, event: QEvent) -> None:
+        """Matching a large table again after each decision would hold up the next, so that waits until one leaves."""
+        if event.type() == QEvent.Type.ActivationChange:
+            rows = sum(each.rows for each in map(self._session.stored, self._session.inputs(self.step)) if each)
+            self._session.defer(self.step, self.isVisible() and self.isActiveWindow() and rows > _MANY_ROWS)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self._session.changed.disconnect(self._follow)
+        self._session.defer(self.step, False)
         self._explaining.stop()
         self.link.close()
         if self._previewing.isActive():
@@ -90,7 +99,7 @@ class ReviewWindow(QWidget):
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         split.addWidget(self.members)
         split.addWidget(self._why)
-        split.setSizes([340, 260])
+        split.setSizes([390, 210])
         case = column(frame(self._command_bar(), "bar"), split, spacing=0)
         case.setStretchFactor(split, 1)
         self._pages = QStackedLayout()
@@ -108,8 +117,11 @@ class ReviewWindow(QWidget):
     def _command_bar(self) -> QBoxLayout:
         members, make = self.members, partial(Command, self)
         self._withdraw = make("Withdraw", "Del", "Withdraw this decision", self._withdraw_decision, self._listed)
+        self._accepting = make(_KEEP_APART, "A", "These rows are grouped as they should be", self._accept, lambda: True)
+        self._accepting.primary().ensurePolished()
+        self._accepting.setFixedWidth(self._accepting.sizeHint().width())
         grouping = [
-            make("Accept", "A", "These rows are grouped as they should be", self._accept, lambda: True).primary(),
+            self._accepting,
             make("Take out", "X", "The selected row is none of the others", self._take_out, self._taken_out),
             make("Split off", "S", "The selected rows make a cluster of their own", self._split, self._split_off),
             make("Merge", "M", "The two clusters that are being compared are one", self._merge, lambda: True),
@@ -158,6 +170,7 @@ class ReviewWindow(QWidget):
         self.sidebar.setEnabled(link.ready)
         for command in self._commands:
             command.setEnabled(link.ready and bool(command.when()) and (on_view or command is self._withdraw))
+        self._accepting.setText(_KEEP_APART if len(self.members.case.groups) > 1 else "Accept")
         self._withdraw.setVisible(self.sidebar.on_view == DECISIONS)
         self._undo.setEnabled(settled and bool(self._standing or self._made))
         self._importer.setEnabled(link.ready)
@@ -167,6 +180,8 @@ class ReviewWindow(QWidget):
         self._standing, self._made, self._entry = standing, [], None
         self.members.show_case(Case(), None)
         self.sidebar.start(clusters)
+        if any(each and each.partial for each in map(self._session.stored, self._session.inputs(self.step))):
+            self._notice.say("These are the clusters among only the first rows of a very large source.", "warning")
         self.turn_to(self._first)
         self._first = ()
 
@@ -193,6 +208,16 @@ class ReviewWindow(QWidget):
             self.sidebar.go_to(entries.place + distance)
             self._notice.hide()
             self._show(entries.entry)
+        elif self.link.ready and distance > 0 and entries.entry:
+            self._end_of_list()
+
+    def _end_of_list(self) -> None:
+        listing = self.sidebar.entries.listing
+        if self.sidebar.on_view == CLUSTERS and len(listing.entries) < listing.total:
+            more = "List those that are left", self.link.list_again
+            self._notice.say(f"That was the last of the first {len(listing.entries):,}.", "info", more, closable=True)
+        else:
+            self._notice.say("That was the last one.", "good", closable=True)
 
     def _explain(self) -> None:
         """The selected rows; or the one under the cursor, and the first."""
@@ -295,6 +320,8 @@ class ReviewWindow(QWidget):
                 self.sidebar.go_to(entries.place + 1)
                 self._entry = there
             self._changed(there, answer, self.members.place if there is here else None)
+            if onward and there is here and self._notice.isHidden():
+                self._move(1)
 
         self._notice.hide()
         self._explaining.stop()
