@@ -19,6 +19,7 @@ Numbers = NDArray[Any]
 Find = Callable[[pl.Series, pl.Series, int], pl.DataFrame]
 
 EFFORT = 400  # about as many reference texts are looked at for each query, however large the reference
+_LOOKS = 10_000_000  # for all queries together: a small reference can afford more
 SHARD = 2_000_000  # the most texts that one search holds
 _FRAGMENTS = (3, 6)  # lengths: short ones survive typos, long ones stay rare in a large reference
 _LONGEST = 400  # characters of a text that are indexed
@@ -53,6 +54,7 @@ class Index:
             return
         from scipy.sparse import csr_array
 
+        self.effort = int(np.clip(_LOOKS / self.size, EFFORT, 8 * EFFORT))
         self.bits = min(26, max(16, (self.size * 64).bit_length()))
         owners, fragments = _fragments(texts, within, self.bits)
         self.lengths = np.sqrt(np.bincount(owners, minlength=self.size).clip(1)).astype(np.float32)
@@ -60,8 +62,10 @@ class Index:
         self.counts = np.bincount(fragments, minlength=1 << self.bits).astype(np.int32)
         # Of a fragment that very many texts hold, the first few stand for all.
         starts = np.cumsum(self.counts) - self.counts
-        holders = (postings[np.arange(len(postings)) - starts[postings >> 32] < EFFORT] & 0xFFFFFFFF).astype(np.int32)
-        ends = np.append(np.int32(0), np.cumsum(np.minimum(self.counts, EFFORT), dtype=np.int32))
+        holders = (postings[np.arange(len(postings)) - starts[postings >> 32] < self.effort] & 0xFFFFFFFF).astype(
+            np.int32
+        )
+        ends = np.append(np.int32(0), np.cumsum(np.minimum(self.counts, self.effort), dtype=np.int32))
         self.holders = csr_array((1 / self.lengths[holders], holders, ends), shape=(1 << self.bits, self.size))
 
     def nearest(
@@ -84,7 +88,7 @@ class Index:
         ranked = np.sort((owners << 50 | np.minimum(counts, (1 << 24) - 1) << 26 | fragments)[counts > itself])
         owners, counts, fragments = ranked >> 50, ranked >> 26 & (1 << 24) - 1, ranked & (1 << 26) - 1
         before = np.cumsum(counts) - counts
-        taken = before - before[_starts(owners, len(queries))[owners]] < EFFORT
+        taken = before - before[_starts(owners, len(queries))[owners]] < self.effort
         rarity = np.log1p(self.size / counts[taken]).astype(np.float32)
         asked = (rarity, fragments[taken].astype(np.int32), _starts(owners[taken], len(queries)).astype(np.int32))
         return _best(csr_array(asked, shape=(len(queries), 1 << self.bits)) @ self.holders, most)

@@ -12,8 +12,8 @@ from transforms.matching.automatic.model import Reals, frequencies
 from transforms.matching.automatic.settings import FieldWeights
 
 _LIKENESS = np.array([0, *LIKENESS, 1.1]) + 0.05  # in the middle of each level
-_EVEN = 0.5
 _SLOPE = 0.08  # of likeness, for odds that are e times as high
+_UNRIVALLED = 0.1  # one to one, so much less likeness will do, since a better rival takes the place of a poor match
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Tally:
     chance: NDArray[np.intp]  # of the pairs drawn at random
     drawn: int
     pairs: float  # that the table has in all
+    one_to_one: bool
 
     @property
     def filled(self) -> float:
@@ -96,7 +97,7 @@ def _same_by_name(tally: Tally) -> Reals:
     """
     names = (tally.census.rows / COUNTS).sum()
     variants = (tally.candidates[(_LIKENESS > 0.75) & (_LIKENESS <= 1)].sum() + 10) / (names + 100)
-    even = np.clip(_EVEN - _SLOPE * np.log(variants), 0.4, 0.72)
+    even = np.clip(0.5 - _SLOPE * np.log(variants), 0.4, 0.72) - _UNRIVALLED * tally.one_to_one
     return np.asarray(1 / (1 + np.exp((even - _LIKENESS) / _SLOPE)))
 
 

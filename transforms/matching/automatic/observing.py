@@ -23,6 +23,7 @@ from transforms.matching.automatic.kinds import DIFFERENT, EQUAL, LIKENESS, Kind
 from transforms.matching.automatic.texts import Vocabulary
 from transforms.matching.candidates import Places
 from transforms.matching.compare import Flags, Levels
+from transforms.matching.links import CONTENT
 
 Observations = NDArray[np.uint16]  # a row for each field, and a column for each pair
 
@@ -118,6 +119,9 @@ class Observer:
     def __call__(self, frame: pl.DataFrame, left: Places, right: Places) -> Observations:
         """Each field by itself. `without_echoes` makes them fit to be added up."""
         rows, seen = _Columns(frame), np.zeros((len(self.fields), len(left)), np.uint16)
+        # Some comparisons have a direction, and which row comes first is an accident of the input and the engine.
+        turned = rows[CONTENT].take(left) > rows[CONTENT].take(right)
+        left, right = np.where(turned, right, left), np.where(turned, left, right)
         for place, field in enumerate(self.fields):
             for ours, theirs in product(slots_of(field), repeat=2):
                 np.maximum(seen[place], self._observe(field, _Pairs(rows, left, right, ours, theirs)), out=seen[place])

@@ -31,6 +31,7 @@ _PERSON = {"given": 0, "middle": 0, "gender": 0, "birth": 0, "suffix": 0, "ident
 _PLACE = {"street": 1, "postcode": 1, "city": 1, "region": 1}
 _ELSEWHERE = {"street": 0, "postcode": 0, "phone": 0, "email": 0}
 _HOME = {**_PERSON, **_PLACE, "family": 0.8, "phone": 0.5, "email": 0.1}
+_ANOTHER = {"name": 0, "street": 0, "phone": 0.01, "identifier": 0.01}
 _AT_HOME = ("street", "postcode", "phone", "email")
 
 _OF_PEOPLE = (
@@ -46,18 +47,8 @@ _OF_HOUSEHOLDS = (
 _OF_THINGS = (
     Kinship("same premises", 0.1, {**_PLACE, "name": 0, "phone": 0.3}, needs=("street", "phone"), alike=0.05),
     Kinship("branches", 0.3, {"name": 1, "street": 0, "postcode": 0.15, "city": 0.5}, 0.6, ("street", "postcode")),
-    # Such as two models of one make; and then such as two songs on one album.
-    Kinship(
-        "related", 0.1, {"name": 0, "street": 0, "phone": 0.01, "identifier": 0.01}, 0.7, ("text", "number"), alike=0.9
-    ),
-    Kinship(
-        "of one set",
-        0.05,
-        {"name": 0, "street": 0, "phone": 0.01, "identifier": 0.01, "text": 1},
-        0.5,
-        ("text",),
-        alike=0.05,
-    ),
+    Kinship("related", 0.1, _ANOTHER, 0.7, ("text", "number"), alike=0.9),  # two models of one make
+    Kinship("of one set", 0.05, _ANOTHER | {"text": 1}, 0.5, ("text",), alike=0.05),  # two songs on one album
 )
 
 

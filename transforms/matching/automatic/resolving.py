@@ -18,6 +18,8 @@ _SPEAKERS = 8  # rows that stand for a cluster when it is compared
 _ROWS = 80_000  # about as many are settled at a time
 _ROUNDS = 12
 _BEST_SAY = 2 / 3  # of two clusters' likest names, against the average
+# With no other field in support, that say grows with the average: one like pair cannot join two unlike clusters.
+_AVERAGE_LEVELS = (3, 4.5)
 _APART = 3.0  # bits below the threshold at which two clusters are rivals
 _LEAD = 1.0  # bits by which a cluster must beat a rival
 DOUBT = 5.0  # links this many bits short of the threshold may still hold once the clusters around them are known
@@ -139,12 +141,16 @@ class Resolver:
         seen = self.observer(clusters.rows, ours, theirs)
         best = np.maximum.reduceat(seen, starts, axis=1)
         larger = np.maximum(*(clusters.sizes[clusters.labels[side]] for side in (left, right))).clip(1, _SPEAKERS)
+        supported = np.zeros(len(left), bool)
+        for field, observed in zip(self.observer.fields, best, strict=True):
+            supported |= (level_of(observed) > field.kind[DIFFERENT]) & (not field.kind.names_it)
         for place, field in enumerate(self.observer.fields):
             kind, levels, level = field.kind, level_of(seen[place]), level_of(best[place])
             filled = np.add.reduceat(levels > 0, starts, dtype=np.int32).clip(1)
             if kind.names_it:  # nearer the average, or like names would chain without end
                 mean = np.add.reduceat(seen[place], starts, dtype=np.int32) / filled
-                best[place] = mean + (best[place] - mean) * _BEST_SAY
+                say = np.where(supported, _BEST_SAY, np.interp(mean / BANDS, _AVERAGE_LEVELS, (0, _BEST_SAY)))
+                best[place] = mean + (best[place] - mean) * say
                 continue
             # An agreement that one pair of many shows is so many times likelier by chance.
             agreeing = np.add.reduceat(levels > kind[DIFFERENT], starts, dtype=np.int32).clip(1)

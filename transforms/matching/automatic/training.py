@@ -92,9 +92,8 @@ class _Trainer:
             size = len(field.kind.levels)
             found = np.bincount(level_of(candidates), sample.scale, size).astype(np.float64)
             drawn = np.bincount(level_of(chance), None, size)
-            self.tallies.append(
-                Tally(field.kind, censuses[field.name], found[1:], drawn[1:], len(chance), sample.pairs)
-            )
+            census, pairs = censuses[field.name], sample.pairs
+            self.tallies.append(Tally(field.kind, census, found[1:], drawn[1:], len(chance), pairs, sample.one_to_one))
 
     def improved(self, estimate: _Estimate, used: Collection[str], rounds: int) -> _Estimate:
         for _ in range(rounds):
