@@ -11,17 +11,18 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from app.studio import theme
+from app.studio.review.opening import review
 from plans.examples import example
 from tests.app.studio.driver import Studio
 
 IMAGES = Path(__file__).with_name("images")
 
 
-def keep(studio, name):
+def keep(studio, name, window=None):
     for _ in range(2):  # the grid's summaries are asked for after a pause
         studio.breathe(0.5)
         studio.settle()
-    studio.window.grab().save(str(IMAGES / name), quality=0)  # the smallest file
+    (window or studio.window).grab().save(str(IMAGES / name), quality=0)  # the smallest file
 
 
 def draw():
@@ -38,6 +39,11 @@ def draw():
     studio.window.bench.widget(0).setSizes([290, 510])
     studio.select("people")
     keep(studio, "studio.png")
+    window = review(studio.window, studio.session, "people")
+    window.resize(1240, 580)
+    studio.until(lambda: not window.busy)
+    keep(studio, "review.png", window)
+    window.close()
     theme.choose("dark")
     studio.select("codes")
     keep(studio, "studio-dark.png")

@@ -131,6 +131,7 @@ class ReviewWindow(QWidget):
             make("Pick value", "P", "This value survives", self._pick, lambda: members.place is not None),
             make("Type value…", "T", "Type the value that survives in this field", self._type, lambda: members.line),
         ]
+        self.sidebar.foot.addWidget(self._withdraw)
         self._commands = [*grouping, *values, self._withdraw]
         moves = {"Previous (K)": ("chevron-up", "K", -1), "Next (J)": ("chevron-down", "J", 1)}
         for _, key, distance in moves.values():
@@ -139,7 +140,7 @@ class ReviewWindow(QWidget):
         QShortcut(QKeySequence.StandardKey.Find, self, self.sidebar.search.setFocus)
         QShortcut(QKeySequence.StandardKey.Close, self, self.close)
         arrows = [tool_button(sign, name, partial(self._move, far)) for name, (sign, _, far) in moves.items()]
-        bar = row(*grouping, *values, None, self._withdraw, *arrows, margin=8, spacing=6)
+        bar = row(*grouping, *values, None, *arrows, margin=8, spacing=6)
         bar.insertSpacing(len(grouping), 12)
         return bar
 
