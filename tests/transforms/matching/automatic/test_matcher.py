@@ -32,6 +32,16 @@ def test_a_family_is_one_household(desk):
     assert clustered(desk, table(PEOPLE, *HOUSEHOLD), level="household") == "1 2 3 4 | 5 7 | 6"
 
 
+def test_swapped_names_score_alike_whichever_row_comes_first(desk):
+    pair = ["8|Glenn Varnum|1966-07-13||||", "9|Varnum Glenn|1966-07-13||||"]
+    scores = []
+    for rows in (pair, pair[::-1]):
+        split = (row.replace(" ", "|", 1) for row in (*HOUSEHOLD[:3], *rows))
+        content = table(PEOPLE.replace("Name", "First name|Last name"), *split)
+        scores.append(column(desk.run(content, step("cluster", key="id", caution=0)), "match_score")[-1])
+    assert scores[0] == scores[1] != ""
+
+
 CASES = {
     "twins": (
         PEOPLE,
