@@ -27,10 +27,10 @@ class _Recipe:
     reshapes: tuple[Reshape, ...] = ()
     work: Work | None = None
 
-    def __call__(self, part: Part) -> pl.DataFrame:
-        rows = part.scan()
-        if part.schema != self.schema:
-            rows = pl.concat([pl.LazyFrame(schema=self.schema), rows], how="diagonal_relaxed")
+    def __call__(self, *parts: Part) -> pl.DataFrame:
+        blank = [pl.LazyFrame(schema=self.schema)] * any(part.schema != self.schema for part in parts)
+        scans = [*blank, *(part.scan() for part in parts)]
+        rows = pl.concat(scans, how="diagonal_relaxed", rechunk=True) if len(scans) > 1 else scans[0]
         frame = reduce(lambda rows, reshape: reshape(rows), self.reshapes, rows).collect(engine="in-memory")
         return self.work(frame) if self.work else frame
 
@@ -141,7 +141,14 @@ class PartedTable(Table):
         return self.recipe(self.workers.shelf.put(empty))
 
     def _pieces(self) -> list[Piece]:
-        return [partial(self.recipe, part) for part in self.parts]
+        """Unions leave many small parts, and each task has its price: neighbours go together."""
+        share = sum(part.weight for part in self.parts) * 1.25 / self.workers.slots
+        enough, runs = min(self.workers.part_size / 4, share), [[self.parts[0]]]
+        for part in self.parts[1:]:
+            if sum(each.weight for each in runs[-1]) + part.weight > enough:
+                runs.append([])
+            runs[-1].append(part)
+        return [partial(self.recipe, *run) for run in runs]
 
     def _pieces_in_order(self) -> list[Piece]:
         table = self._stored() if ROW not in self.schema or self._in_order() else self._sorted([pl.col(ROW)], [False])

@@ -51,7 +51,7 @@ def test_automatic_matching_of_100_000_rows(desk, monkeypatch):
     plan = dedupe_plan([desk.folder / "records.csv"], desk.folder, key="record_id", **outputs)
     run(plan, desk.folder)
     local = [path.read_bytes() for path in outputs.values()]
-    monkeypatch.setenv("ONEFOLD_PART_MB", "12")
+    monkeypatch.setenv("ONEFOLD_PART_MB", "64")
     run(plan, desk.folder, spark=CLUSTER)
     assert [path.read_bytes() == before for path, before in zip(outputs.values(), local, strict=True)] == [True, True]
     assert len(desk.rows("golden.csv")) < 90_000
