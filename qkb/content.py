@@ -66,10 +66,6 @@ def definition_of(content: Content) -> DefinitionName:
     return _DEFINITION_OF.get(content, "text") if content in get_args(Part) else cast(DefinitionName, content)
 
 
-def guess_content(heading: str, sample: pl.Series, knowledge: KnowledgeBase) -> Content:
-    return guess_columns(sample.to_frame(heading), knowledge)[heading]
-
-
 def guess_columns(sample: pl.DataFrame, knowledge: KnowledgeBase) -> dict[str, Content]:
     """Every column's content; `text` where nothing is known."""
     headings = read_headings(sample.columns, knowledge.words)

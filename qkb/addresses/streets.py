@@ -131,7 +131,9 @@ def _street_alone(line: Line) -> None:
         return line.give(*phrases[0], Role.CITY)
     if len(phrases) > 1 and line.needs_city and phrases[-1][1] == line.end:
         start, stop = phrases[-1]
-        if not line.has(stop - 1, t.TYPE):
+        holds_the_street = line.has_locality and not line.any(0, start, t.TYPE | t.LEADING_TYPE | t.BOX)
+        holds_the_street &= any(line.has(at, t.TYPE) and not line.has(at, t.SAINT) for at in range(start + 1, stop))
+        if not (line.has(stop - 1, t.TYPE) or holds_the_street):  # Rose Cottage, Church Lane Fakenham
             phrases.pop()
     elif line.has_locality and line.needs_city:
         phrases = [(start, stop) for start, stop in phrases if line.any(start + 1, stop, t.TYPE | t.HOUSE)]

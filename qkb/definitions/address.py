@@ -80,9 +80,11 @@ class Address(Definition):
         glued = text.str.contains(rf"(?:{'|'.join(known['street_endings'])}) \d{{1,4}}[A-Z]?\b")
         box = text.str.contains(r"\b(?:(?:P ?O|POST OFFICE) ?BOX|^BOX|POSTFACH|POSTBUS|^B ?P) \d")
         closed = text.str.contains(r"[A-Z] [A-Z]{2,3} \d{5}(?: \d{4})?$| [A-Z]\w{1,3} \d[A-Z][A-Z\d]$|\D \d{5} \D+$")
+        placed = text.str.contains(r"^(?:AM|IM|ZU[MR]|(?:AN|AUF|IN|BEI|VOR|HINTER|UNTER) DE[MNR]) ")  # Im Winkel 4
         clues = {
             0.95: (numbered & typed) | ((number_first | number_last) & leading) | glued | box,
             0.8: (number_first & holds("street_features", words.list.slice(2, 3))) | (numbered & closed),
+            0.7: placed & number_last,
             0.6: holds("street_types", after_name.list.tail(1)) | text.str.contains(r"\wSTRA(?:SSE|AT)$"),
             0.35: number_first & text.str.contains(r"^\w+ [A-Z]{3}") | closed,
         }

@@ -34,7 +34,8 @@ _PHONES = (
 _PHONE = rf"(?:{'|'.join(_PHONES)})(?i:,? ?(?:ext\.?|x) ?\d{{1,6}})?\b"
 # A number after one of these is no phone number and no house number, however it looks.
 _OTHER_NUMBER = (
-    r"(?i:\b(?:order|invoice|account|acct|ref|reference|ticket|case|id|tracking)\b(?: no| number)?[ .:#]*\d[\d-]*)"
+    r"(?i:\b(?:order|invoice|account|acct|ref|reference|ticket|case|tracking)\b(?: no| number)?[ .:#]*\d[\d-]*)"
+    r"|(?i:\bid\b(?: no| number)?[ .:#]*(?:\d{1,4}|\d{6,})\b[\d-]*)"  # five digits may be a ZIP code in Idaho
     r"|\b[A-Z]{2}\d\d ?[0-9A-Z]{4}(?: ?\d{4}){2,6}(?: ?\d{1,3})?\b|[$€£]\d[\d.,]*|\d\d?:\d\d"
 )
 

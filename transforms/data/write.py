@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Literal, Self
 
@@ -6,8 +7,9 @@ import polars as pl
 from pydantic import Field, model_validator
 
 from qkb.errors import OnefoldError
+from qkb.readings import likely_kind
 from transforms.context import Context
-from transforms.data._chunks import batches, chunks
+from transforms.data._chunks import Encode, batches, chunks
 from transforms.data._place import (
     ADVANCED,
     SEPARATOR_NAMES,
@@ -25,6 +27,8 @@ from transforms.headings import unguarded
 from transforms.settings import Columns, Name, OutputFile
 from transforms.step import Reach, Step, listed
 from transforms.table import HIDDEN, ORIGIN, Table, row_name
+
+_ROWS_SEEN = 100
 
 
 class Write(Step):
@@ -132,12 +136,13 @@ class Write(Step):
             return table
         staged = context.stage(context.path(self.path))
         if found == "excel":
-            fitted = [xlsx.fitted(_typed(each)) for each in tables]
+            fitted = [xlsx.fitted(each.with_columns(*_typed(each))) for each in tables]
             xlsx.write(staged, {name: batches(each, context) for name, each in zip(sheets, fitted, strict=True)})
         elif found == "parquet":
-            parquet.write(staged, chunks(_typed(table), context, parquet.encoded))
+            parquet.write(staged, chunks(table, context, partial(_encoded, parquet.encoded, _typed(table))))
         elif found != "csv":
-            json.write(staged, chunks(_typed(table), context, json.encoded), lines=found == "jsonl")
+            encode = partial(_encoded, json.encoded, _typed(table))
+            json.write(staged, chunks(table, context, encode), lines=found == "jsonl")
         else:
             self._write_text(context, table, staged)
         return table
@@ -158,7 +163,7 @@ class Write(Step):
         keys = self.keys if self.mode == "upsert" else []
         if keys:
             _check_keys(table, keys)
-        typed = {TYPED + unguarded(name): name for name in table.columns}
+        typed = {TYPED + unguarded(name): name for name in _may_be_typed(table)}
         both = table.with_columns(**{copy: table.typed(name) for copy, name in typed.items()})
         changed = [copy for copy, name in typed.items() if both.schema[copy] != table.schema[name]]
         staged = context.scratch_file("rows.parquet")
@@ -171,8 +176,19 @@ class Write(Step):
         )
 
 
-def _typed(table: Table) -> Table:
-    return table.with_columns(*(table.typed(name).alias(name) for name in table.columns))
+def _typed(table: Table) -> list[pl.Expr]:
+    return [table.typed(name).alias(name) for name in _may_be_typed(table)]
+
+
+def _encoded(encode: Encode, typed: Sequence[pl.Expr], rows: pl.DataFrame) -> tuple[bytes, int]:
+    """A chunk at a time, so that no typed copy of the table is held."""
+    return encode(rows.with_columns(typed))
+
+
+def _may_be_typed(table: Table) -> list[str]:
+    """The first rows rule out most columns of text, which spares a look at all of each."""
+    first = table.head(_ROWS_SEEN)[table.columns].select(pl.col(pl.String))
+    return [texts.name for texts in first if likely_kind(texts) != "text" or not texts.str.contains(r"\S").any()]
 
 
 def _check_keys(table: Table, keys: Sequence[str]) -> None:

@@ -123,5 +123,5 @@ def _sniffed(head: str) -> str:
         return present[0]
     import clevercsv
 
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=present)
+    dialect = clevercsv.Sniffer().sniff(sample.replace("\0", ""), delimiters=present)
     return str(dialect.delimiter) if dialect and dialect.delimiter else max(present, key=sample.count)

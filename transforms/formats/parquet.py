@@ -49,7 +49,7 @@ def _piece(path: Path, names: list[str], start: int, count: int) -> pl.DataFrame
 def _scanned(path: Path) -> Iterator[pl.LazyFrame]:
     try:
         yield pl.scan_parquet(path, glob=False, hive_partitioning=False)
-    except pl.exceptions.ComputeError as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise OnefoldError(f"It is not a whole Parquet file ({error}). Fetch or export it again.") from error
 
 

@@ -22,6 +22,11 @@ _WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _NARROW = ["ascii", "utf-8", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "big5hkscs"]
 _OTHER_LATIN = ("cp1250", "cp1254", "cp1257", "cp1258")
 _ENOUGH_EVIDENCE = 20_000
+_MOST_CONTROL_CHARACTERS = 26  # different ones: binary data has all 32
+_NOT_TEXT = (
+    "It is not text in a usual encoding. If it is a workbook or an archive, give it its proper ending. "
+    'If it is text, set "Encoding".'
+)
 
 
 def raw_blocks(path: Path, progress: Callable[[float], None] = lambda share: None) -> Iterator[bytes]:
@@ -45,6 +50,8 @@ def detect_encoding(path: Path, head_only: bool = False) -> str:
     head = next(blocks, b"")
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) * 8 > len(head):
         evidence, candidates = head, _WIDE
+    elif sum(control in head for control in range(32)) > _MOST_CONTROL_CHARACTERS:
+        raise OnefoldError(_NOT_TEXT)
     else:
         # Offered several Latin pages, the detector confuses them.
         own = locale.getencoding().lower()
@@ -56,10 +63,7 @@ def detect_encoding(path: Path, head_only: bool = False) -> str:
 
     found = chardet.detect(evidence, include_encodings=candidates, compat_names=False, no_match_encoding=None)
     if found["encoding"] is None:
-        raise OnefoldError(
-            "It is not text in a usual encoding. If it is a workbook or an archive, give it its proper ending. "
-            'If it is text, set "Encoding".'
-        )
+        raise OnefoldError(_NOT_TEXT)
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 

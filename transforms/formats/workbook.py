@@ -31,7 +31,10 @@ _CELLS_PER_BATCH = 500_000
 
 def read(path: Path, request: Request) -> Iterator[pl.DataFrame]:
     sheet = _open_sheet(path, request)
-    padded = {} if request.columns_only else padded_cells(path, sheet.name)
+    try:
+        padded = {} if request.columns_only else padded_cells(path, sheet.name)
+    except Exception as error:  # three parsers, each with many ways to fail
+        raise _damaged(error) from error
     rows = _rows(sheet, padded)
     head = list(islice(rows, ROWS_SEEN + (sheet.start or (0, 0))[0]))
     texts = [[_shown(cell) or "" for cell in row] for row in head]
@@ -66,19 +69,23 @@ def _open_sheet(path: Path, request: Request) -> CalamineSheet:
             sheet = _first_table(book, [chosen] if chosen else visible or request.sheets)
     except PasswordError as error:
         raise OnefoldError("It is locked with a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
         if "Cell limit" in str(error):
             raise OnefoldError(
                 "Its sheet spans over 100 million cells, which is the limit. If a stray cell lies far from the table, "
                 "delete it: Ctrl+End goes there."
             ) from error
-        raise OnefoldError(
-            f"It cannot be read as a workbook ({error}). Open it in a spreadsheet program, and save it as .xlsx."
-        ) from error
+        raise _damaged(error) from error
     request.detected["sheet"] = sheet.name
     if not chosen and len(visible) > 1:
         request.notes.append(f'Read the sheet "{sheet.name}", one of {len(visible)}. Set "Sheet" for another.')
     return sheet
+
+
+def _damaged(error: Exception) -> OnefoldError:
+    return OnefoldError(
+        f"It cannot be read as a workbook ({error}). Open it in a spreadsheet program, and save it as .xlsx."
+    )
 
 
 def _check_size(path: Path) -> None:

@@ -24,6 +24,7 @@ _EXAMPLES = {
 }
 _PAUSE_MILLISECONDS = 120
 _LONGEST = 500
+_EXPLANATION_WIDTH = 240
 
 
 class Playground(QWidget):
@@ -56,8 +57,8 @@ class Playground(QWidget):
         values.setStretch(0, 1)
         values.setStretch(1, 1)
         tables = row(_under("Parts", self.parts), _under("Match codes", self.codes), spacing=16)
-        tables.setStretch(0, 2)
-        tables.setStretch(1, 3)
+        tables.setStretch(0, 1)
+        tables.setStretch(1, 2)
         page = column(
             values, row(label("Examples", "help"), *examples, None, spacing=4), self.verdict, tables, margin=16
         )
@@ -108,6 +109,8 @@ class Playground(QWidget):
         _fill(self.parts, ["Part", *headings], [[name, *cells] for name, cells in trial.readings.items()])
         lines = [[str(level), *cells, trial.ignores.get(level)] for level, cells in trial.codes.items()]
         _fill(self.codes, ["Sensitivity", *headings, "Also ignores"], lines)
+        self.codes.horizontalHeader().setSectionResizeMode(len(headings) + 1, QHeaderView.ResizeMode.Fixed)
+        self.codes.setColumnWidth(len(headings) + 1, _EXPLANATION_WIDTH)
         for line, level in enumerate(trial.codes):
             for place in range(self.codes.columnCount()):
                 if (item := self.codes.item(line, place)) and level <= (trial.meets or 0):

@@ -37,6 +37,7 @@ PARTS = {
     "Im Winkel 4 2. OG links 60311 Frankfurt am Main": "4|Im Winkel|2. OG links||Frankfurt am Main||60311",
     "45 r Monge 3ème étage 75005 Paris": "45|r Monge|3ème étage||Paris||75005",
     "Lieu-dit Kervran 29250 St Pol de Léon": "|Lieu-dit Kervran|||St Pol de Léon||29250",
+    "Rose Cottage, Church Lane Fakenham NR21 0HZ": "|Church Lane|||Fakenham||NR21 0HZ",
     "Lyon": "||||Lyon||",
 }
 

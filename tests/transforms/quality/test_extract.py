@@ -28,6 +28,7 @@ FINDS = {
         "address": "21B Baker Street, London, NW1 6XE",
         "phone": "+44 20 7946 0958",
     },
+    "Ship to 88 Larch Ave, Boise, ID 83704; customer ID 415-555-2671": {"address": "88 Larch Ave, Boise, ID 83704"},
     "Ann Brill's box goes to 5 High St, Please hurry": {"name": "Ann Brill", "address": "5 High St"},
     "Order 4155552671: 2 items on the way to New York, and a 500 GB hard drive. 000-000-0000 none@none.com": {},
     "": {},
