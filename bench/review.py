@@ -9,6 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from measure import people
 from memory import DECISIONS, PLAN, RULES, decide
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -47,6 +48,11 @@ class Reviewer(QObject):
         return True
 
 
+def processor_milliseconds():
+    """Of the window and its workers together."""
+    return 1000 * sum(sum(each.cpu_times()[:2]) for each in (psutil.Process(), *psutil.Process().children()))
+
+
 def figures(main, folder, name, rules, rows):
     from app.studio.review.opening import review
 
@@ -60,14 +66,17 @@ def figures(main, folder, name, rules, rows):
     print(f"{name}: open after {until(lambda: not window.busy) / 1000:.1f} s, with {DECISIONS:,} decisions", flush=True)
     window.activateWindow()
     QTest.qWaitForWindowActive(window)
-    reviewer, times = Reviewer(window), []
+    reviewer, times, work = Reviewer(window), [], []
     for _ in range(ROUNDS):
         while len(window.members.line.group.places) < 2 or window.members.case.decisions:  # or it would be refused
             reviewer.press(Qt.Key.Key_J)
         for key in KEYS:
+            before = processor_milliseconds()
             times.append(reviewer.press(*key))
+            work.append(processor_milliseconds() - before)
             pause(0.4)
     yield slowest(f"{name}: a decision shown", times, TARGET)
+    yield slowest(f"{name}: in processor time", work, TARGET)
     yield within(f"{name}: longest block of the interface", pulse.longest[0], 100)
     window.close()
 

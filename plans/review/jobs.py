@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib import import_module
@@ -53,4 +54,8 @@ def _sitting(subject: Subject) -> Sitting:
         runner.progress = lambda step, doing, share: tell(doing)
         step = with_columns_found(runner.step(subject.step), [table.columns for table in tables])
         assert isinstance(step, Cluster)
-        return Sitting(runner.context(subject.step), tables, step, subject.memory, subject.merging)
+        sitting = Sitting(runner.context(subject.step), tables, step, subject.memory, subject.merging)
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()  # or now and then a decision would wait for a sweep of all that was loaded
+    return sitting

@@ -39,7 +39,7 @@ class Sitting:
         self._step = step = step.model_copy(update=self.setup)
         self._memory = Memory(context.path(step.memory or memory))
         self._ids = f"{step.prefix}cluster_id"
-        self._parts = Parts(step.clustering(context, tables, traced=not step.rules))
+        self._parts = Parts(step.clustering(context, tables, traced=True))
         self._lists = Lists(self._parts)
         self._golden = Golden.of(context, step.labelled(self._parts.whole), self._ids, merging)
 

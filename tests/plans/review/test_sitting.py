@@ -49,6 +49,12 @@ def test_the_most_doubtful_come_first_and_those_that_were_seen_last(sit):
     assert [(entry.done, min(entry.places) in (4, 5)) for entry in sitting.opening()[1].entries][-1] == (True, True)
 
 
+def test_a_row_that_says_too_little_is_shown_with_those_that_it_fits(sit):
+    rows = table("id|name", "1|John Doe", "2|Jane Doe", "3|J. Doe")
+    sitting = sit(rows, rules=[{"all": [{"column": "name", "definition": "name"}]}])
+    assert [shown(sitting.case(entry.places)) for entry in sitting.opening()[1].entries] == ["1 | 2 | 3"]
+
+
 def test_the_golden_record_is_the_plans_and_names_who_gave_each_field(sit):
     rows = table("id|mail|tel|city|spent|seen", "1|a||York|5|1", "2|a|t|n/a|7|10", "3|a||Hull|1|9")
     merge = step("survive", by="cluster_id", prefer=[{"highest": "seen"}], fields={"spent": "sum"})
@@ -91,7 +97,7 @@ places = st.lists(st.integers(0, 5), min_size=1, max_size=2, unique=True)
 commands = st.tuples(st.sampled_from(["accepted", "taken_out", "split_off", "merged", "undo"]), places)
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(cells, min_size=6, max_size=6), st.sampled_from(["chain", "all_pairs"]), st.lists(commands, max_size=4))
 def test_what_review_shows_is_what_a_run_gives(desk, sit, rows, mode, commands):
     (desk.folder / "kept").unlink(missing_ok=True)

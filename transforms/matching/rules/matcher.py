@@ -118,12 +118,14 @@ class RuleMatcher:
 
     def matches(self) -> Matches:
         first, *others = (self._links(number) for number in range(len(self.judge.rules)))
-        links, undecided = without_vague_links(first.union(*others), self.fields, list(self.judge.aspects.values()))
+        every = first.union(*others)
+        links, undecided = without_vague_links(every, self.fields, list(self.judge.aspects.values()))
         names = [rule.name for rule in self.judge.rules]
         # Where a rule tells Jr from Sr, no other rule joins them: one letter apart, they pass any test for typos.
         traits = {a.field: f"Jr or Sr in {c.column}" for (c, part), a in self.judge.aspects.items() if part == "suffix"}
         facts = self.fields.select(ROW, CONTENT, *traits)
-        return Matches(names, links, facts, traits, undecided=undecided, sure=SURE)
+        misses = every if self.task.traced else None  # those that were too vague to hold are among them
+        return Matches(names, links, facts, traits, near_misses=misses, undecided=undecided, sure=SURE)
 
     def compare(self, left: int, right: int) -> list[Comparison]:
         rows = self.task.rows.filter(pl.col(ROW).is_in([left, right])).collect()
