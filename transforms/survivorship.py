@@ -68,8 +68,8 @@ class Survivorship:
         counts = np.bincount(leaders.to_numpy(), minlength=batch.height)
         # Most groups have one member, and need no ranking.
         contested = pl.Series(counts[leaders.to_numpy()] > 1)
-        keys = [pl.lit(leaders.filter(contested)), *(key for key, _ in self.preferences), pl.col(ROW)]
-        ranked = batch.filter(contested).select(key.alias(str(number)) for number, key in enumerate(keys))
+        keys = [pl.lit(leaders), *(key for key, _ in self.preferences), pl.col(ROW)]
+        ranked = batch.select(key.alias(str(number)) for number, key in enumerate(keys)).filter(contested)
         descending = [False, *(down for _, down in self.preferences), False]
         order = ranked.select(pl.arg_sort_by(ranked.columns, descending=descending, nulls_last=True)).to_series()
         sizes = counts[counts > 0]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
-from plans.engines.local import LocalEngine, LocalWorkers
+from plans.engines.local import LocalEngine, LocalTable, LocalWorkers
 from plans.engines.parts import Shelf
 from transforms.table import ROW
 
@@ -87,3 +87,12 @@ def test_files_go_with_their_tables(both, tmp_path):
     assert list(tmp_path.iterdir())
     del tables
     assert not list(tmp_path.iterdir())
+
+
+def test_a_long_frame_is_mapped_in_slices_with_progress(monkeypatch):
+    monkeypatch.setattr("plans.engines.local.SLICE", 3)
+    shares = []
+    table = LocalTable(pl.DataFrame({"v": range(12)}), shares.append).with_columns(w=pl.col("v") * 2)
+    mapped = table.map(lambda rows: rows.filter(pl.col("v") > 2).with_columns(held=rows.height)).collect()
+    assert mapped.rows() == [(v, 2 * v, 3) for v in range(3, 12)]
+    assert shares == [0, 0.25, 0.5, 0.75]

@@ -149,10 +149,8 @@ class Clustering:
         context, found = self.context, self.context.report.found
         found |= summary(self.members) | self._by_source()
         if found["largest_cluster"] >= _SUSPICIOUS:
-            context.warn(
-                f"One cluster has {found['largest_cluster']:,} rows. If they are not one, a value that many share, "
-                "such as a stand-in e-mail address, has linked them: add a condition to the rule that uses it."
-            )
+            remedy = self.resolution.matches.remedy
+            context.warn(f"One cluster has {found['largest_cluster']:,} rows. If they are not one, {remedy}.")
         broken, tested = self.disagreements()
         if tested:
             found["agreement"] = {

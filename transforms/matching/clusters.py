@@ -1,6 +1,6 @@
 """From links to clusters. Connected components do the bulk, and only those that break a constraint are refined."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -20,9 +20,14 @@ class Graph:
     """All that clustering needs. Every column is a number, so this is small beside the rows."""
 
     links: Table  # `LINK`
-    facts: Table  # `ROW`, `CONTENT`, the traits, and `SOURCE` where the policy needs it
+    find_facts: Callable[[], Table]  # put off, since only a cluster that breaks a constraint needs them
     traits: Mapping[str, str] = field(default_factory=dict)
     apart: Table | None = None  # `left`, `right`
+
+    @cached_property
+    def facts(self) -> Table:
+        """`ROW`, `CONTENT`, the traits, and `SOURCE` where the policy needs it."""
+        return self.find_facts()
 
     @cached_property
     def nodes(self) -> Table:

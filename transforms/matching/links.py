@@ -48,6 +48,11 @@ class Matches:
     undecided: Table | None = None  # `ROW`: rows that the matcher left alone because they fit several
     margin: float = 0  # between two rival clusters, a row goes to the one that scores more than this higher
     sure: float = 0  # a row whose best link scores less is marked for review
+    # What to do about a very large cluster, if its rows are not one.
+    remedy: str = (
+        "a value that many share, such as a stand-in e-mail address, has linked them: "
+        "add a condition to the rule that uses it"
+    )
 
 
 @dataclass(frozen=True)

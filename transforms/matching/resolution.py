@@ -12,6 +12,7 @@ from transforms.matching.refine import Policy
 from transforms.table import HIDDEN, ROW, Table
 
 DECISION = "Decision"  # in place of a rule's name
+_TRAIT = f"{HIDDEN}trait "
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,18 @@ class Resolution:
 
     @cached_property
     def _matcher_graph(self) -> Graph:
-        found, rows = self.matches, self.task.rows
-        facts = found.facts or rows.select(ROW, pl.struct(rows.columns).hash().alias(CONTENT))
-        traits = dict(found.traits)
+        found, columns = self.matches, self.traits.columns if self.traits else []
+        traits = {**found.traits, **{_TRAIT + column: column for column in columns}}
+        return Graph(found.links.select(*LINK), self._facts, traits, found.apart)
+
+    def _facts(self) -> Table:
+        rows = self.task.rows
+        facts = self.matches.facts or rows.select(ROW, pl.struct(rows.columns).hash().alias(CONTENT))
         if self.task.scope == "one_to_one" and SOURCE not in facts.schema:
             facts = facts.join(rows.select(ROW, SOURCE), [ROW])
         if self.traits is not None:
-            hidden = {column: f"{HIDDEN}trait {column}" for column in self.traits.columns}
-            facts = facts.join(self.traits.rename(hidden), [ROW])
-            traits |= {name: column for column, name in hidden.items()}
-        return Graph(found.links.select(*LINK), facts, traits, found.apart)
+            facts = facts.join(self.traits.rename({column: _TRAIT + column for column in self.traits.columns}), [ROW])
+        return facts
 
     @cached_property
     def decided_links(self) -> list[Table]:

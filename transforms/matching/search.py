@@ -62,9 +62,8 @@ class Index:
         self.counts = np.bincount(fragments, minlength=1 << self.bits).astype(np.int32)
         # Of a fragment that very many texts hold, the first few stand for all.
         starts = np.cumsum(self.counts) - self.counts
-        holders = (postings[np.arange(len(postings)) - starts[postings >> 32] < self.effort] & 0xFFFFFFFF).astype(
-            np.int32
-        )
+        kept = np.arange(len(postings)) - starts[postings >> 32] < self.effort
+        holders = (postings[kept] & 0xFFFFFFFF).astype(np.int32)
         ends = np.append(np.int32(0), np.cumsum(np.minimum(self.counts, self.effort), dtype=np.int32))
         self.holders = csr_array((1 / self.lengths[holders], holders, ends), shape=(1 << self.bits, self.size))
 

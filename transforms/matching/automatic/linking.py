@@ -47,7 +47,14 @@ def linked(prepared: Prepared, pairing: Pairing, model: Model, threshold: float,
 def _weighed(
     rows: pl.DataFrame, left: Places, right: Places, observer: Observer, model: Model, floor: float
 ) -> pl.DataFrame:
-    bits = model.bits(observer.without_echoes(observer(rows, left, right)), floor)
+    seen = observer.without_echoes(observer(rows, left, right, worded=False))
+    if texts := [place for place, field in enumerate(observer.fields) if field.kind.worded]:
+        # Texts are read only where they could yet make a match.
+        most = sum(model.tables[place][0].max() for place in texts)
+        hopeful = np.flatnonzero(model.relation(seen, 0) + most >= floor)
+        left, right = left[hopeful], right[hopeful]
+        seen = seen[:, hopeful] + observer(rows, left, right, worded=True)
+    bits = model.bits(seen, floor)
     near = np.flatnonzero(bits >= floor)
     return named_pairs(rows, left[near], right[near]).with_columns(bits=bits[near])
 

@@ -23,6 +23,7 @@ from transforms.table import Table
 
 _BITS_PER_NOTCH = 0.2  # of caution: its ends ask for odds of 1 to 1,000 and of 1,000 to 1
 _SURE = 3  # bits above the threshold; a weaker match is marked for review
+_REMEDY = "raise the caution, or name a column in which they may never differ"
 
 
 def learn(context: Context, task: Task, settings: Automatic) -> Matcher:
@@ -89,7 +90,8 @@ class _Learned:
         found = linked(self.prepared, self.pairing, self.model, self.threshold, self.context.progress)
         self.context.progress("forming clusters", None)
         links = _as_links(found.links, twin=False).union(_as_links(found.twins, twin=True))
-        matches = Matches([RULE], links, undecided=found.undecided, sure=1 / (1 + 2 ** -(self.threshold + _SURE)))
+        sure = 1 / (1 + 2 ** -(self.threshold + _SURE))
+        matches = Matches([RULE], links, undecided=found.undecided, sure=sure, remedy=_REMEDY)
         if not self.task.traced:
             return matches
         misses = _as_links(found.weighed, twin=False).drop("twin")

@@ -116,16 +116,21 @@ class Observer:
     nicknames: Codes  # for two given names that can be one person's, their codes combined by exclusive or
     known_names: Codes  # the codes of the given names that are in use
 
-    def __call__(self, frame: pl.DataFrame, left: Places, right: Places) -> Observations:
-        """Each field by itself. `without_echoes` makes them fit to be added up."""
+    def __call__(self, frame: pl.DataFrame, left: Places, right: Places, worded: bool | None = None) -> Observations:
+        """Each field by itself. `without_echoes` makes them fit to be added up.
+
+        With `worded`, only the free texts, which are slow, or only the others.
+        """
         rows, seen = _Columns(frame), np.zeros((len(self.fields), len(left)), np.uint16)
         # Some comparisons have a direction, and which row comes first is an accident of the input and the engine.
         turned = rows[CONTENT].take(left) > rows[CONTENT].take(right)
         left, right = np.where(turned, right, left), np.where(turned, left, right)
         for place, field in enumerate(self.fields):
-            for ours, theirs in product(slots_of(field), repeat=2):
+            slots = slots_of(field) if worded in (None, field.kind.worded) else []
+            for ours, theirs in product(slots, repeat=2):
                 np.maximum(seen[place], self._observe(field, _Pairs(rows, left, right, ours, theirs)), out=seen[place])
-        self._look_across_names(rows, left, right, seen)
+        if not worded:
+            self._look_across_names(rows, left, right, seen)
         return seen
 
     def without_echoes(self, seen: Observations) -> Observations:
@@ -177,11 +182,16 @@ class Observer:
     def _texts(self, field: Field, pairs: _Pairs) -> NDArray[np.float64]:
         """In place of the band, where the likeness lies within its level."""
         texts, echoes = pairs.rows.frame[pairs.ours.text], pairs.rows.frame.get_column(pairs.ours.echo, default=None)
+        again: Places | slice = slice(None)
+        if echoes is None:  # the same two texts meet in many pairs of rows
+            ours, theirs = pairs.codes
+            _, once, again = np.unique(ours.astype(np.uint64) << 32 | theirs, return_index=True, return_inverse=True)
+            pairs = pairs[once]
         likeness = self.vocabularies[field.name].likeness(texts, echoes, pairs.left, pairs.right)
         if field.kind == kinds.FIRM:
             short = np.flatnonzero(np.minimum(*(side.str.len_bytes().to_numpy() for side in pairs.texts)) <= 6)
             likeness[short[compare.is_acronym(*pairs[short].texts)]] = _ACRONYM
-        return _graded(field.kind, likeness)
+        return _graded(field.kind, likeness)[again]
 
     def _hosted(self, field: Field, host: str, pairs: _Pairs) -> NDArray[np.float64]:
         """A row that lacks the brand may have it in its title. If not, nothing is known."""

@@ -70,8 +70,9 @@ def listed(rows: Table, pairs: Table, compare: Compare) -> Table:
 
     def compared(batch: pl.DataFrame) -> pl.DataFrame:
         sides = (batch.select(pl.col(f"{side} {name}").alias(name) for name in names) for side in ("left", "right"))
-        left = np.arange(batch.height)
-        return compare(pl.concat(sides, rechunk=True), left, left + batch.height)
+        both = pl.concat(sides, rechunk=True)
+        _, once, places = np.unique(both[ROW].to_numpy(), return_index=True, return_inverse=True)
+        return compare(both[once], places[: batch.height], places[batch.height :])
 
     return pairs.map(lambda batch: pl.concat(map(compared, list(batch.iter_slices(CHUNK)) or [batch])))
 

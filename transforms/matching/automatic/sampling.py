@@ -22,11 +22,12 @@ _LABEL_WEIGHT = 3  # a decision counts as this many sampled pairs
 
 
 def sampled(prepared: Prepared, pairing: Pairing, task: Task) -> Sample:
-    rows, observe = prepared.rows, partial(_observed, observer=prepared.observer)
+    rows = prepared.rows
     one_in = max(1, rows.count() // SAMPLED_ROWS)
-    found = pairing.compared(observe, one_in)
+    found = pairing.compared(_hashed, one_in)
     thinned = max(1, found.count() // _MOST_CANDIDATES)
-    pairs = found.filter(pl.col("pair") % thinned == 0).collect().sort("pair")
+    found = found.filter(pl.col("pair") % thinned == 0)
+    pairs = listed(rows, found, partial(_observed, observer=prepared.observer)).collect().sort("pair")
     pairs = pairs.with_columns(scale=pl.lit(float(one_in * thinned)), label=pl.lit(0.0))
     if task.labels is not None:
         pairs = _with_labels(pairs, task.labels, prepared)
@@ -58,12 +59,14 @@ def named_pairs(rows: pl.DataFrame, left: Places, right: Places) -> pl.DataFrame
     )
 
 
+def _hashed(rows: pl.DataFrame, left: Places, right: Places) -> pl.DataFrame:
+    content = rows[CONTENT].to_numpy()
+    return named_pairs(rows, left, right).with_columns(pl.Series("pair", content[left] + content[right]).hash())
+
+
 def _observed(rows: pl.DataFrame, left: Places, right: Places, observer: Observer) -> pl.DataFrame:
-    seen, content = observer.without_echoes(observer(rows, left, right)), rows[CONTENT].to_numpy()
-    pair = pl.Series("pair", content[left] + content[right]).hash()
-    return named_pairs(rows, left, right).with_columns(
-        pair, *(pl.Series(str(place), row) for place, row in enumerate(seen))
-    )
+    seen = observer.without_echoes(observer(rows, left, right))
+    return _hashed(rows, left, right).with_columns(pl.Series(str(place), row) for place, row in enumerate(seen))
 
 
 def _observations(pairs: pl.DataFrame, observer: Observer) -> Observations:

@@ -12,7 +12,7 @@ from transforms.matching.compare import Flags, Scores, contains
 
 _BITS = 20
 _MIX = np.uint32(0x9E3779B1)
-_PAIRS = 30_000  # at a time
+_LETTERS = 1_000_000  # on each side, are compared at a time
 _CACHED = 30_000  # texts whose letters fit the processor's cache
 _ECHOED = 0.25
 _CODE = r"\b[A-Z0-9]*[A-Z][0-9][A-Z0-9]*"
@@ -75,8 +75,9 @@ class Vocabulary:
         What either row has among its `echoes` counts for little: other fields speak for that.
         """
         scores = np.zeros(len(left), np.float32)
-        for start in range(0, len(left), _PAIRS):
-            some = slice(start, start + _PAIRS)
+        step = _LETTERS * len(left) // max(int(texts[left].str.len_bytes().sum()), 1) + 1
+        for start in range(0, len(left), step):
+            some = slice(start, start + step)
             rows, places = np.unique(np.concatenate([left[some], right[some]]), return_inverse=True)
             scores[some] = self._likeness(texts[rows], None if echoes is None else echoes[rows], *np.split(places, 2))
         return scores

@@ -115,6 +115,13 @@ CASES = {
         "6|walnut desk-lamp 60W",
         "1 2 | 3 | 4 | 5 6",
     ),
+    "a shop's own code beside a size": (
+        "id|Title",
+        "1|Walnut desk lamp with linen shade 40 W",
+        "2|Walnut desk lamp with linen shade, 550123",
+        "3|A field guide to alpine mosses",
+        "1 2 | 3",
+    ),
     "equal rows that say too little": (
         PEOPLE,
         "1||||||94105",
@@ -214,6 +221,21 @@ def test_copies_and_a_shared_value_do_not_go_quadratic(desk):
     sizes = column(desk.run(table(PEOPLE, *copies, *others), step("cluster", key="id")), "cluster_size")
     assert set(sizes) == {"20000", "1"}
     assert "Phone (5,000 rows)" in desk.reports["s1"].notes[0]
+    assert "raise the caution" in desk.reports["s1"].warnings[0]
+
+
+def test_a_bare_street_name_is_no_town(desk):
+    rows = ("1|Ines Quill|12|Richmond", "2|Ines Quil|12|Richmond", "3|Ines Quill|90|Larch")
+    assert clustered(desk, table("id|Name|House number|Street", *rows)) == "1 2 | 3"
+    assert "City" not in desk.reports["s1"].found["fields"]
+
+
+def test_a_value_that_is_packed_into_the_title_counts(desk):
+    rows = ("1|Low Tide|Fennick Quartet", "2|Fennick Quartet - Low Tide|", "3|Alpine Mosses|Ines Quill")
+    extra = {"links": step("write", input="s1.trace", path="links.csv")}
+    desk.run(table("id|Title|Brand", *rows), step("cluster", key="id"), extra=extra)
+    [link] = desk.rows("links.csv")
+    assert float(link["weight of Brand"]) > 0
 
 
 def made(desk, kind, **settings):
