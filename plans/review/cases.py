@@ -64,7 +64,8 @@ class Case:
         return grouped_keys(self.decisions).issuperset(self.keys.values())
 
     def groups_of(self, places: Collection[int]) -> list[Group]:
-        return [group for group in self.groups if not set(places).isdisjoint(group.places)]
+        chosen = set(places)
+        return [group for group in self.groups if not chosen.isdisjoint(group.places)]
 
     def accepted(self) -> list[Decision]:
         """Each cluster is right, and no two of them are one. Without what stands already."""
@@ -79,7 +80,7 @@ class Case:
     def taken_out(self, places: Collection[int]) -> list[Decision]:
         """Each of these rows is none of the others in its cluster."""
         return [
-            Decision.different([self.keys[place]], self._keys(group.places, without={place}))
+            Decision.different([self.keys[place]], self._keys(group.places, without=[place]))
             for group in self.groups
             for place in group.places
             if place in places and len(group.places) > 1
@@ -106,7 +107,8 @@ class Case:
         return [each.number for each in self.decisions if each.column == column and keys.issuperset(each.keys)]
 
     def _keys(self, places: Sequence[int], without: Collection[int] = ()) -> list[str]:
-        return [self.keys[place] for place in places if place not in without]
+        left_out = set(without)
+        return [self.keys[place] for place in places if place not in left_out]
 
     def _parted(self, ours: Sequence[str], theirs: Sequence[str]) -> bool:
         return any(each.parts(ours, theirs) for each in self.decisions)

@@ -10,13 +10,19 @@ from plans.preview.changes import as_text
 from plans.preview.summaries import contents
 from plans.review.cases import Entry, Listing
 from plans.review.parts import Parts
+from qkb.content import Content
 from transforms.profiling.wording import percent, several
 from transforms.table import Table
 
 MOST_LISTED, _MOST_FOUND = 2000, 100
 _RIVALS = 4  # shown beside a row that fits several clusters
 _COMPARED_COLUMNS = 12
-_NAMING = ("name", "given_name", "family_name", "organization")
+_NAMINGS: tuple[tuple[Content, ...], ...] = (
+    ("name",),
+    ("given_name", "family_name"),
+    ("organization",),
+    ("family_name",),
+)
 
 
 @dataclass
@@ -97,8 +103,8 @@ class Lists:
     def _naming(self) -> list[str]:
         whole = self.parts.whole
         held = {content: name for name, content in reversed(contents(whole.rows, whole.context.knowledge).items())}
-        named = [held[content] for content in _NAMING if content in held]
-        return named[:1] if "name" in held else named[:2] or self.columns[:2]
+        namings = ([held[part] for part in parts] for parts in _NAMINGS if held.keys() >= set(parts))
+        return next(namings, self.columns[:2])
 
     def _joined(self, places: list[int], columns: Sequence[str], separator: str) -> list[str]:
         cells = zip(*(as_text(self.parts.rows[name].gather(places)) for name in columns), strict=True)

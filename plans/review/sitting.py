@@ -35,6 +35,8 @@ class Sitting:
         self.setup: dict[str, Any] = {}  # the settings that it lacks for that
         if not step.memory:
             key = [] if step.key else step.clustering(context, tables).likely_key()
+            if not all(any(name in table.columns for table in tables) for name in key):
+                key = []  # a setting cannot name the source column that the step makes itself
             self.setup = {"key": key, "memory": memory} if key else {"memory": memory}
         self._step = step = step.model_copy(update=self.setup)
         self._memory = Memory(context.path(step.memory or memory))

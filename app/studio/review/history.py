@@ -54,12 +54,14 @@ class History(QDialog):
                 for moment in some:
                     self._moments.addWidget(self._card(moment))
             else:
-                passed = label(f"↓  Unchanged through {listed([each.step for each in some], 6)}", "help", wrap=True)
+                steps = list(some)
+                how = "Unchanged" if steps[0].column is not None else "Its row passed"
+                passed = label(f"↓  {how} through {listed([each.step for each in steps], 6)}", "help", wrap=True)
                 passed.setContentsMargins(18, 2, 0, 2)
                 self._moments.addWidget(passed)
         cards = sum(bool(moment.event) for moment in moments)
         self.resize(
-            self.width(), min(max(self.height(), 160 + 104 * cards), self.screen().availableSize().height() - 80)
+            self.width(), min(max(self.height(), 150 + 96 * cards), self.screen().availableSize().height() - 80)
         )
 
     def _card(self, moment: Moment) -> QWidget:

@@ -22,6 +22,7 @@ from transforms.profiling.wording import several
 # Explanations and previews wait for a pause, so that they never hold up the next decision.
 _WHY_MILLISECONDS, _PREVIEW_MILLISECONDS = 120, 700
 _MANY_ROWS = 20_000
+_MOST_TAKEN_OUT = 50  # at once, since each makes a decision that names all the others
 _KEEP_APART = "Keep apart"
 _TABLES = "Tables (*.csv *.xlsx *.parquet *.json)"
 
@@ -167,6 +168,8 @@ class ReviewWindow(QWidget):
         )
         self._says.setText(link.problem or (f"{doing}…" if coming else absent))
         self._meter.setVisible(coming)
+        if not link.ready:
+            self._notice.hide()
         self._summary.setText(self.step + f" · {several(self._standing, 'decision')}" * link.ready)
         self.sidebar.setEnabled(link.ready)
         for command in self._commands:
@@ -236,7 +239,9 @@ class ReviewWindow(QWidget):
         self._compared = pair
 
     def _taken_out(self) -> bool:
-        return any(len(group.places) > 1 for group in self.members.case.groups_of(self.members.selected))
+        selected = self.members.selected
+        groups = self.members.case.groups_of(selected)
+        return len(selected) <= _MOST_TAKEN_OUT and any(len(group.places) > 1 for group in groups)
 
     def _split_off(self) -> list[Decision]:
         return self.members.case.split_off(self.members.selected)

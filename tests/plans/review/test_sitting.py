@@ -80,6 +80,16 @@ def test_rows_without_a_key_go_by_their_numbers(sit):
     assert "3 is different from 1 and 2" in " ".join(sitting.why(0, 2).reasons)
 
 
+def test_the_settings_that_it_gives_a_step_with_two_inputs_can_be_run(desk, sit):
+    content = table("id|mail|tel", "1|a|")
+    two = {"input": ["rows", "s1"], "before": [step("sort", by=[{"column": "id"}])]}
+    sitting = sit(content, **two)
+    sitting.record(sitting.case([0]).taken_out([1]), [], [])
+    before = two.pop("before")
+    rows = desk.run(content, *before, step("cluster", rules=RULES, **two, **sitting.setup))
+    assert [row["cluster_size"] for row in rows] == ["1", "1"]
+
+
 def test_a_search_finds_every_word_and_takes_none_for_a_pattern(sit):
     sitting = sit(table("id|mail|tel", "7|Ann (b)|27", "2|ann|7", "3|bob|"))
     found = {text: [each.places[0] for each in sitting.found(text).entries] for text in ("ANN (", "2", ".*")}
