@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 import sqlalchemy as sql
-from sqlalchemy.types import TypeEngine
+from sqlalchemy.sql.type_api import TypeEngine, to_instance
 
 MYSQL = ("mysql", "mariadb")
 _SHORT, _LONG = 255, 2000  # bytes
@@ -46,5 +46,5 @@ def _moment(zoned: bool, dialect: sql.Dialect) -> TypeEngine[Any]:
     if dialect.name == "mssql":
         from sqlalchemy.dialects import mssql
 
-        return mssql.DATETIMEOFFSET() if zoned else mssql.DATETIME2()
+        return to_instance(mssql.DATETIMEOFFSET if zoned else mssql.DATETIME2)
     return sql.TIMESTAMP(timezone=zoned) if dialect.name == "oracle" else sql.DateTime(timezone=zoned)
