@@ -70,7 +70,7 @@ class Panel(StepPanel):
         parts = self._title, about, self._chart, self._details, row(self._freeze, self._edit, None)
         self._weights = frame(column(*parts, margin=10), "card")
         self._weights.hide()
-        truth = column(label("Known answers", "section"), self._truth, label(_TRUTH, "help", wrap=True), spacing=4)
+        truth = column(label("Known answers", "heading"), self._truth, label(_TRUTH, "help", wrap=True), spacing=4)
         truth.addWidget(self._flattered)
         self.setLayout(column(self._weights, truth, spacing=14))
 

@@ -18,7 +18,6 @@ from plans.model import Wire
 from plans.preview.cache import Stored
 from plans.review.impact import GROUP, MOST_SHOWN, Accuracy, Difference, Impact, impact
 from transforms.profiling.wording import percent, several
-from transforms.step import listed
 
 _PAUSE_MILLISECONDS, _CHART_HEIGHT = 60, 58
 _OF_MEMORY = ("key", "memory")  # settings that the review window makes, which are no edit of the matching
@@ -167,10 +166,11 @@ def _in_words(found: Difference | None) -> str:
         return _UNEDITED
     if not (found.merged or found.split):
         return "Your edits change no cluster."
-    merges = f"merge {found.joined:,} clusters into {found.merged:,}" * bool(found.merged)
-    splits = f"split {several(found.split, 'cluster')}" * bool(found.split)
-    values = f"change {several(found.values, 'golden value')}"
-    return f"Your edits {listed([*filter(None, (merges, splits)), values])}."
+    merges = f"{found.joined:,} clusters merge into {found.merged:,}" * bool(found.merged)
+    splitting = f"{found.split:,}" if merges else several(found.split, "cluster")
+    splits = f"{splitting} split{'s' * (found.split == 1)}" * bool(found.split)
+    values = f"{several(found.values, 'golden value')} change{'s' * (found.values == 1)}"
+    return f"{', '.join(filter(None, (merges, splits)))}; {values}."
 
 
 def _figures(now: Accuracy, before: Accuracy | None) -> str:

@@ -180,7 +180,7 @@ def test_an_edit_shows_its_impact(opened):
     opened.document.set_settings("s1", {"rules": [{"all": ["City"]}]})
     said = opened.texts(form(opened))
     assert "Precision 42.9% → 100%, recall 60% → 80%" in said
-    assert "Your edits merge 2 clusters into 1, split 1 cluster and change 9 golden values." in said
+    assert "2 clusters merge into 1, 1 splits; 9 golden values change." in said
 
     press(opened, "Show what changes")
     details = opened.window.findChild(Details)
