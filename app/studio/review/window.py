@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QFileDialog, QLineEdit, QProgressBar, QSplitter, QStackedLayout, QWidget
 
@@ -14,7 +14,7 @@ from app.studio.review.members import Members
 from app.studio.review.sidebar import CLUSTERS, DECISIONS, Finder, Sidebar
 from app.studio.review.why import WhyPane
 from app.studio.session import Session
-from app.studio.widgets import Notice, button, column, confirm, frame, label, named, row, tool_button
+from app.studio.widgets import Notice, button, column, confirm, frame, label, named, open_at_size, row, tool_button
 from plans.review.cases import Case, Entry, Listing, Outcome, Refusal
 from transforms.matching.memory.decisions import Decision
 from transforms.profiling.wording import several
@@ -113,7 +113,7 @@ class ReviewWindow(QWidget):
         body = column(frame(head, "bar"), row(self.sidebar, rule, frame(right, "workplace"), spacing=0), spacing=0)
         body.setStretch(1, 1)
         self.setLayout(body)
-        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize() * 0.97).expandedTo(self.minimumSize()))
+        open_at_size(self, 1280, 720)
 
     def _command_bar(self) -> QBoxLayout:
         members, make = self.members, partial(Command, self)

@@ -51,7 +51,7 @@ def explained(
     otherwise = RIVALS[rival] if rivals.get(rival, 0) > 0 else "unrelated"
     verdict = f"{probability(total)[0]:.1%} likely the same; else {otherwise}"
     against = float(total[0] - model.relation(seen, 0)[0] + model.starts[0])
-    return [*lines, Comparison(RULE, "Other explanations", None, None, verdict, None, round(against, 1))]
+    return [*lines, Comparison(RULE, "Alternatives", None, None, verdict, None, round(against, 1))]
 
 
 def _both(table: Table, left: int, right: int) -> pl.DataFrame:
