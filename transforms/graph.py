@@ -7,16 +7,17 @@ from numpy.typing import NDArray
 
 def components(left: pl.Series, right: pl.Series) -> pl.DataFrame:
     """Each linked `node` with its `component`: the least node that it is connected to."""
-    if left.is_empty():
-        return pl.DataFrame(schema={"node": pl.Int64, "component": pl.Int64})
-    from scipy.sparse import coo_array, csgraph
-
+    # Several times as fast as scipy's on many small components, and spares loading it.
     nodes, ours, theirs = numbered_ends(left, right)
-    links = coo_array((np.ones(len(left)), (ours, theirs)), shape=(len(nodes),) * 2)
-    count, labels = csgraph.connected_components(links, directed=False)
-    least = np.full(count, nodes[-1])
-    np.minimum.at(least, labels, nodes)
-    return pl.DataFrame({"node": nodes, "component": least[labels]})
+    least = np.arange(len(nodes), dtype=np.int32)
+    while len(ours):
+        np.minimum.at(least, np.maximum(ours, theirs), np.minimum(ours, theirs))
+        while not np.array_equal(further := least.take(least), least):
+            least = further
+        ours, theirs = least.take(ours), least.take(theirs)
+        apart = ours != theirs
+        ours, theirs = ours[apart], theirs[apart]
+    return pl.DataFrame({"node": nodes, "component": nodes.take(least)})
 
 
 def numbered_ends(left: pl.Series, right: pl.Series) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32]]:

@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from qkb.readings import is_blank
+from transforms.matching.candidates import in_parallel
 from transforms.table import HIDDEN, ORIGIN, ROW
 
 Strategy = Literal["first", "master", "most_frequent", "longest", "shortest", "min", "max", "sum", "all"]
@@ -94,16 +95,18 @@ class Survivorship:
         # Where the master has a value, the others need not be looked at.
         masters = batch.select(self.strategies.keys())[members.masters[contested]]
         lacking = masters.select((self._worth(masters, column) < 2).alias(column) for column in masters.columns)
-        for column, strategy in self.strategies.items():
-            if column in self.by or strategy == "master":
-                picks[column] = members.masters
-            elif column not in picks and strategy not in ("sum", "all"):
-                undecided = lacking[column].to_numpy() | (strategy not in ("first", "most_frequent"))
-                if strategy == "most_frequent":
-                    undecided |= _may_be_outvoted(batch[column], members.among(contested))
-                groups = contested[undecided]
-                picks[column] = best(groups, [column], self._score) if len(groups) else members.masters
-        return picks
+        voters = members.among(contested)
+
+        def pick(column: str) -> Places:
+            strategy = self.strategies[column]
+            undecided = lacking[column].to_numpy() | (strategy not in ("first", "most_frequent"))
+            if strategy == "most_frequent":
+                undecided |= _may_be_outvoted(batch[column], voters)
+            return best(contested[undecided], [column], self._score) if undecided.any() else members.masters
+
+        picks |= {name: members.masters for name, how in self.strategies.items() if name in self.by or how == "master"}
+        others = [name for name, how in self.strategies.items() if name not in picks and how not in ("sum", "all")]
+        return picks | dict(zip(others, in_parallel(pick, others), strict=True))
 
     def golden(self, batch: pl.DataFrame) -> pl.DataFrame:
         """One row for each group, placed where its first member was."""

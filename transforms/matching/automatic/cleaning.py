@@ -25,7 +25,7 @@ _MONTHS = {"JAN": 1, "FEB": 2, "MAR": 3, "APR": 4, "MAY": 5, "MAI": 5, "JUN": 6,
            "OCT": 10, "OKT": 10, "NOV": 11, "DEC": 12, "DEZ": 12}  # fmt: skip
 _SPELT = (kinds.GIVEN, kinds.MIDDLE, kinds.FAMILY, kinds.EMAIL, kinds.PHONE, kinds.IDENTIFIER, kinds.STREET,
           kinds.POSTCODE, kinds.CITY)  # fmt: skip
-_WORDED = (kinds.FIRM, kinds.TITLE, kinds.TEXT)
+_WORDED = (kinds.FIRM, kinds.SITE, kinds.TITLE, kinds.TEXT)
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def field_weights(tally: Tally, own: Reals | None) -> tuple[FieldWeights, float]
     bits = np.log2(in_match / among_strangers) + (spread > 0) * np.log2(mean / usual)
     if kind == kinds.TEXT:
         bits[:-1] = np.maximum.accumulate(bits[:-1])  # more alike never counts for less
-    bits[kind[DIFFERENT] - 1] = min(bits[kind[DIFFERENT] - 1], 0)
+    bits[kind[DIFFERENT] - 1] = min(bits[kind[DIFFERENT] - 1], 0 - kind.least_against)
     levels = {each.name: float(value) for each, value in zip(kind.agreements, bits, strict=True)}
     return FieldWeights.model_construct(levels=levels, usual=float(usual), repeats=repeats), float(in_match @ bits)
 

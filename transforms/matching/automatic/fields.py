@@ -115,7 +115,8 @@ def fields_of(parts: Parts, naming: str | None, level: Level) -> list[Field]:
     if own := having(lambda origin: origin[0] == naming):
         # Another file's column for the same thing is filled only where this one is not.
         others = having(lambda origin: origin[1] == own[0][1] == "FIRM" and not _both(filled[origin], filled[own[0]]))
-        fields.append(Field(own[0][0], kinds.FIRM if own[0][1] == "FIRM" else kinds.TITLE, ((own[0], *others),)))
+        firm = kinds.SITE if any(part == "STREET" for _, part in filled) else kinds.FIRM
+        fields.append(Field(own[0][0], firm if own[0][1] == "FIRM" else kinds.TITLE, ((own[0], *others),)))
     for known in _KNOWN:
         origins = [origin for origin in filled if origin not in used and origin[1] == known.part]
         used.update(origins)

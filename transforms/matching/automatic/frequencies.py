@@ -39,13 +39,13 @@ def band_of(count: float | NDArray[np.int64]) -> NDArray[np.uint8]:
     return np.asarray(np.rint(2 * np.log2(np.maximum(count, 1))), np.uint8)
 
 
-def counted(features: Table, fields: Sequence[Field]) -> tuple[Table, dict[str, Census]]:
-    """The features with each slot's band."""
+def counted(features: Table, fields: Sequence[Field], counts_if: pl.Expr) -> tuple[Table, dict[str, Census]]:
+    """The features with each slot's band. Only rows for which `counts_if` holds are counted."""
     rows = features.count()
     size = 1 << min(_MOST_BITS, (rows * 64 + 1000).bit_length(), max(21, (rows * 2).bit_length()))
 
     def count(field: Field) -> tuple[NDArray[np.uint8], Census]:
-        codes = features.select(*(slot.code for slot in slots_of(field)))
+        codes = features.select(*(pl.col(slot.code) * counts_if for slot in slots_of(field)))
         counts = np.zeros(size, np.int64)
         for places, more in codes.each_batch(partial(_counts, size=size)):
             counts[places] += more

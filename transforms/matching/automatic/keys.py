@@ -83,7 +83,7 @@ def _pieces(field: Field) -> list[pl.Expr]:
 
 def order_within_blocks(fields: Sequence[Field]) -> list[str]:
     """The most telling fields first."""
-    first = (kinds.FIRM, kinds.TITLE, kinds.BIRTH, kinds.FAMILY, kinds.GIVEN, kinds.POSTCODE, kinds.STREET)
+    first = (kinds.FIRM, kinds.SITE, kinds.TITLE, kinds.BIRTH, kinds.FAMILY, kinds.GIVEN, kinds.POSTCODE, kinds.STREET)
     return [Slot(field.name).code for kind in first for field in fields if field.kind == kind]
 
 

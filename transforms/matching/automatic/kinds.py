@@ -26,6 +26,7 @@ class Kind:
     frequency: float  # of a usual value in the world at large
     repeats: float = 3  # a value in up to about this many more rows is likelier one entity's than several's
     firmness: float = 100  # how many observed matches it takes to weigh as much as these figures
+    least_against: float = 0  # bits that a difference costs, whatever is learned
     lasting: bool = False  # it does not change in an entity's life, so clusters that differ in it are far apart
     personal: bool = False  # a value that many rows share is a stand-in, and says nothing when it differs
     minor: bool = False  # it counts only once the other fields have shown that it helps
@@ -137,6 +138,7 @@ STREET = Kind(
     ),
     frequency=2e-5,
     repeats=30,
+    least_against=2.5,
 )
 POSTCODE = Kind("postcode", _typed(0.14, 0.01, 0.03, 10), frequency=0.002, repeats=10)
 CITY = Kind("city", _typed(0.15, 0.02, 0.05, 0.1), frequency=0.02)
@@ -159,6 +161,8 @@ def _worded(different: float) -> tuple[Agreement, ...]:
 TITLE = Kind("name", _worded(0.003), frequency=1e-5, repeats=30)
 # A firm's name is its own however many rows bear it.
 FIRM = Kind("name", (*_worded(0.003)[:-1], Agreement(EQUAL, 0.6, by_chance=1e-5)), frequency=1e-5)
+# Unless rows have addresses: then a name that very many bear is a chain's, and says little about the site.
+SITE = Kind("name", _worded(0.003), frequency=1e-5, repeats=10)
 TEXT = Kind("text", _worded(0.3), frequency=0.01, firmness=10, minor=True)
 CATEGORY = Kind("category", (_different(0.4), _equal(0.6)), frequency=0.2, firmness=10, minor=True)
 NUMBER = Kind(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from transforms.matching.automatic.fields import Field
 from transforms.matching.automatic.frequencies import BANDS, COUNTS, Census
-from transforms.matching.automatic.kinds import DIFFERENT, Kind
+from transforms.matching.automatic.kinds import DIFFERENT, SITE, Kind
 from transforms.matching.automatic.observing import Observations
 from transforms.matching.automatic.settings import FieldWeights, Weights
 
@@ -17,6 +17,7 @@ Reals = NDArray[np.float64]
 
 # A table is taken for a part of a world this many rows larger, so that a value in 2 rows of 7 is not common.
 UNSEEN_ROWS = 300
+_CHAIN = 20  # a site's name counts for less once more rows bear it
 
 
 def frequencies(kind: Kind, census: Census, repeats: float) -> Reals:
@@ -29,6 +30,8 @@ def frequencies(kind: Kind, census: Census, repeats: float) -> Reals:
 def evidence(kind: Kind, weights: FieldWeights, census: Census, by_rarity: bool = True) -> Reals:
     """The bits that each observation gives to a match, against strangers."""
     rarity = np.log2(weights.usual / frequencies(kind, census, weights.repeats))[::-1] * by_rarity
+    if kind == SITE:
+        rarity = np.log2(_CHAIN / COUNTS.clip(_CHAIN))[::-1]
     table = np.zeros((len(kind.levels), BANDS))
     for each in kind.agreements:
         bits = weights.levels.get(each.name, 0)

@@ -188,7 +188,7 @@ class Observer:
             _, once, again = np.unique(ours.astype(np.uint64) << 32 | theirs, return_index=True, return_inverse=True)
             pairs = pairs[once]
         likeness = self.vocabularies[field.name].likeness(texts, echoes, pairs.left, pairs.right)
-        if field.kind == kinds.FIRM:
+        if field.kind in (kinds.FIRM, kinds.SITE):
             short = np.flatnonzero(np.minimum(*(side.str.len_bytes().to_numpy() for side in pairs.texts)) <= 6)
             likeness[short[compare.is_acronym(*pairs[short].texts)]] = _ACRONYM
         return _graded(field.kind, likeness)[again]

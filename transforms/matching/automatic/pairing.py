@@ -10,7 +10,7 @@ import polars as pl
 from transforms.matching.automatic.cleaning import Slot
 from transforms.matching.automatic.fields import Field
 from transforms.matching.automatic.keys import LOOSE, keys_for, limits_for, loose_keys, order_within_blocks
-from transforms.matching.automatic.preparing import Prepared
+from transforms.matching.automatic.preparing import IS_FIRST, Prepared
 from transforms.matching.candidates import CHUNK, Advanced, Candidates, Compare, Places, candidates, unmet
 from transforms.matching.links import CONTENT, SOURCE, Scope
 from transforms.matching.search import neighbours
@@ -28,8 +28,9 @@ class Pairing:
     @classmethod
     def of(cls, prepared: Prepared, scope: Scope) -> "Pairing":
         rows, fields, censuses, sample = prepared.rows, prepared.fields, prepared.censuses, prepared.sample
-        limits = limits_for(rows.count())
-        keys = keys_for(fields, censuses, limits) | loose_keys(fields, sample, rows.count())
+        limits = limits_for(prepared.firsts)
+        keys = keys_for(fields, censuses, limits) | loose_keys(fields, sample, prepared.firsts)
+        keys = {name: pl.when(IS_FIRST).then(key) for name, key in keys.items()}
         keyed = candidates(rows, keys, [*order_within_blocks(fields), CONTENT], limits)
         return cls(keyed, _searched(rows, fields), scope)
 
@@ -99,7 +100,7 @@ def _searched(rows: Table, fields: Sequence[Field]) -> Table | None:
 
 def _neighbours(rows: Table, text: pl.Expr) -> Table:
     source = [SOURCE] if SOURCE in rows.schema else []
-    texts = rows.select(ROW, CONTENT, *source, text=text.str.replace_all(" ", "", literal=True))
+    texts = rows.select(ROW, CONTENT, *source, text=pl.when(IS_FIRST).then(text.str.replace_all(" ", "", literal=True)))
     first = pl.col(CONTENT).rank("ordinal").over("text", *source) <= _ALIKE
     few = texts.filter(pl.col("text") != "").per_group(["text"], lambda batch: batch.filter(first))
-    return neighbours(few, "text", 20 if rows.count() < 50_000 else 6, ties=CONTENT)
+    return neighbours(few, "text", 20 if few.count() < 50_000 else 6, ties=CONTENT)

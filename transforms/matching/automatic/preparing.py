@@ -23,6 +23,7 @@ from transforms.matching.links import CONTENT, SOURCE, Task
 from transforms.table import ROW, Table
 
 FIRST, COPIES = "first", "copies"
+IS_FIRST = pl.col(COPIES).is_not_null()
 SAMPLED_ROWS = 8_000
 _SAMPLE = 2000
 _TEXTS = 30_000  # that a vocabulary is made from
@@ -35,9 +36,10 @@ class Prepared:
     contents: Mapping[str, Content]
     cleaner: Cleaner
     fields: Sequence[Field]
-    rows: Table  # the features of each first row, and how many `COPIES` there are beside it
+    rows: Table  # each row's features. A first row has the number of its `COPIES`, and a copy has null there.
+    firsts: int
     copies: Table  # each other `ROW`, with its `FIRST`
-    sample: pl.DataFrame  # of `rows`
+    sample: pl.DataFrame  # of the first rows
     censuses: Mapping[str, Census]
     observer: Observer
 
@@ -75,13 +77,13 @@ def prepared(task: Task, settings: Automatic, base: KnowledgeBase) -> Prepared:
     compared += [name for name in features.schema if name == SOURCE or name.startswith("unit ")]
     content = pl.struct(pl.lit(0), *compared).hash().reinterpret(signed=True)
     features = features.with_columns(content.alias(CONTENT)).per_group([CONTENT], _with_copies)
-    first = pl.col(ROW) == pl.col(FIRST)
-    rows, censuses = counted(features.filter(first).drop(FIRST), fields)
-    some = rows.filter(pl.col(CONTENT) % max(1, rows.count() // SAMPLED_ROWS) == 0).collect().sort(CONTENT).rechunk()
+    copies = features.select(ROW, FIRST).filter(pl.col(ROW) != pl.col(FIRST))
+    # The copies stay in, since leaving them out would hold this wide table twice.
+    rows, censuses = counted(features.drop(FIRST), fields, IS_FIRST)
+    firsts = rows.count() - copies.count()
+    some = rows.filter(IS_FIRST & (pl.col(CONTENT) % max(1, firsts // SAMPLED_ROWS) == 0)).collect()
     observer = Observer(fields, _vocabularies(rows, fields), *_given_names(fields, base))
-    return Prepared(
-        contents, cleaner, fields, rows, features.select(ROW, FIRST).filter(~first), some, censuses, observer
-    )
+    return Prepared(contents, cleaner, fields, rows, firsts, copies, some.sort(CONTENT).rechunk(), censuses, observer)
 
 
 def recognised(sample: pl.DataFrame, table: Table, settings: Automatic, base: KnowledgeBase) -> dict[str, Content]:
@@ -106,7 +108,9 @@ def _with_copies(batch: pl.DataFrame) -> pl.DataFrame:
     found = batch.select(ROW, CONTENT)[places].select(pl.col(ROW).min().over(CONTENT), pl.len().over(CONTENT) - 1)
     first, copies = batch[ROW].to_numpy().copy(), np.zeros(batch.height, np.uint32)
     first[places], copies[places] = found
-    return batch.with_columns(pl.Series(FIRST, first), pl.Series(COPIES, copies))
+    return batch.with_columns(
+        pl.Series(FIRST, first), pl.when(batch[ROW] == pl.Series(first)).then(pl.Series(copies)).alias(COPIES)
+    )
 
 
 def _vocabularies(rows: Table, fields: Sequence[Field]) -> dict[str, Vocabulary]:

@@ -46,7 +46,8 @@ _OF_HOUSEHOLDS = (
 )
 _OF_THINGS = (
     Kinship("same premises", 0.1, {**_PLACE, "name": 0, "phone": 0.3}, needs=("street", "phone"), alike=0.05),
-    Kinship("branches", 0.3, {"name": 1, "street": 0, "postcode": 0.15, "city": 0.5}, 0.6, ("street", "postcode")),
+    Kinship("branches", 0.25, {"name": 1, "street": 0, "postcode": 0, "city": 0.5}, 0.6, ("street", "postcode")),
+    Kinship("near branches", 0.05, {**_PLACE, "name": 1, "street": 0}, 0.6, ("postcode",)),
     Kinship("related", 0.1, _ANOTHER, 0.7, ("text", "number"), alike=0.9),  # two models of one make
     Kinship("of one set", 0.05, _ANOTHER | {"text": 1}, 0.5, ("text",), alike=0.05),  # two songs on one album
 )
@@ -68,6 +69,7 @@ RIVALS = {
     "neighbours": "neighbours",
     "same premises": "two firms on the same premises",
     "branches": "two branches",
+    "near branches": "two branches in one area",
     "related": "two related things",
     "of one set": "two things of one set",
 }

@@ -22,8 +22,8 @@ _LABEL_WEIGHT = 3  # a decision counts as this many sampled pairs
 
 
 def sampled(prepared: Prepared, pairing: Pairing, task: Task) -> Sample:
-    rows = prepared.rows
-    one_in = max(1, rows.count() // SAMPLED_ROWS)
+    rows, count = prepared.rows, prepared.firsts
+    one_in = max(1, count // SAMPLED_ROWS)
     found = pairing.compared(_hashed, one_in)
     thinned = max(1, found.count() // _MOST_CANDIDATES)
     found = found.filter(pl.col("pair") % thinned == 0)
@@ -36,14 +36,14 @@ def sampled(prepared: Prepared, pairing: Pairing, task: Task) -> Sample:
         ours, theirs = ends(pairs)
         rivalry = partial(among_rivals, ours=ours, theirs=theirs)
     chance, share = _random_pairs(prepared.sample, prepared.observer, task.scope)
-    total = rows.count() * (rows.count() - 1) / 2 * share
+    total = count * (count - 1) / 2 * share
     seen = _observations(pairs, prepared.observer)
     return Sample(
         seen,
         pairs["scale"].to_numpy(),
         pairs["label"].to_numpy(),
         chance,
-        rows.count(),
+        count,
         total,
         task.scope == "one_to_one",
         rivalry,

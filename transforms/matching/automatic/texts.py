@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from transforms.matching.candidates import Places
-from transforms.matching.compare import Flags, Scores, contains
+from transforms.matching.compare import Flags, Scores, contains, edits, equal, flags
 
 _BITS = 20
 _MIX = np.uint32(0x9E3779B1)
@@ -17,6 +17,7 @@ _CACHED = 30_000  # texts whose letters fit the processor's cache
 _ECHOED = 0.25
 _CODE = r"\b[A-Z0-9]*[A-Z][0-9][A-Z0-9]*"
 _RARE = 1.1  # below the highest weight: a fragment in up to four texts
+_SLIPPED = 0.72  # the least likeness of two texts that differ by one slip
 _OTHER_NUMBERS = 0.55  # what is left of the likeness of "Model 12" and "Model 14"
 
 
@@ -101,6 +102,8 @@ class Vocabulary:
         shared, ours, theirs = _overlap(ours, theirs)
         score = 0.7 * shared / np.sqrt(ours * theirs) + 0.3 * shared / np.minimum(ours, theirs)
 
+        doubtful = np.flatnonzero((score > 0.2) & (score < _SLIPPED))
+        score[doubtful[_one_slip(texts[left[doubtful]], texts[right[doubtful]])]] = _SLIPPED
         score *= _left_by_numbers(texts, left, right)
         coded = self._share_a_code(texts, left, right)
         return np.asarray(np.where(coded, (score + 1) / 2, score), np.float32)
@@ -111,6 +114,14 @@ class Vocabulary:
         common = self.weights[_hashes(code)] < self.weights.max() - _RARE
         code, glued = code.set(pl.Series(common) | (code.str.len_bytes() < 5), None), _glued(texts)
         return contains(glued[left], code[right]) | contains(glued[right], code[left])
+
+
+def _one_slip(ours: pl.Series, theirs: pl.Series) -> Flags:
+    """In a short text, one slip spoils most fragments. A code or a very short word has no slips: Plan A is not B."""
+    long = np.flatnonzero(flags((ours.str.len_chars() >= 8) & (ours.str.len_chars() < 40)))
+    slipped = long[edits(ours[long], theirs[long], 1) <= 1]
+    marks = (side[slipped].str.replace_all(r"\b\p{L}{4,}\b", "") for side in (ours, theirs))
+    return np.isin(np.arange(len(ours)), slipped[equal(*marks)])
 
 
 def _left_by_numbers(texts: pl.Series, left: Places, right: Places) -> Scores:

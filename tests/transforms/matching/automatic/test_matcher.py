@@ -224,6 +224,18 @@ def test_copies_and_a_shared_value_do_not_go_quadratic(desk):
     assert "raise the caution" in desk.reports["s1"].warnings[0]
 
 
+def test_a_large_chain_does_not_become_one_firm(desk):
+    draw = random.Random(1)
+    streets = ["".join(draw.choices("bcdfghklmnprstvaeiou", k=9)) for _ in range(1500)]
+    sites = [
+        f"Kestrel Bank Ltd|{draw.randint(1, 99)} {street} Road|{draw.randint(10_000, 10_300)}" for street in streets
+    ]
+    rows = [*sites, *(site.replace("Bank", "Bnak") for site in sites[:100]), "Kestrel Bank Ltd||"]
+    content = table("id|Company|Address|ZIP", *(f"{number}|{row}" for number, row in enumerate(rows)))
+    sizes = column(desk.run(content, step("cluster", key="id")), "cluster_size")
+    assert sizes == ["2"] * 100 + ["1"] * 1400 + ["2"] * 100 + ["1"]
+
+
 def test_a_bare_street_name_is_no_town(desk):
     rows = ("1|Ines Quill|12|Richmond", "2|Ines Quil|12|Richmond", "3|Ines Quill|90|Larch")
     assert clustered(desk, table("id|Name|House number|Street", *rows)) == "1 2 | 3"
