@@ -6,6 +6,7 @@ from pydantic import Field
 
 from qkb.base import KnowledgeBase
 from qkb.errors import OnefoldError
+from qkb.text import patch
 from transforms.combine._suggestions import amounts, categories
 from transforms.context import Context
 from transforms.conversion import as_text
@@ -70,8 +71,8 @@ class Pivot(Step):
         by = list(dict.fromkeys(self.by)) or [
             name for name in table.columns if name not in (self.headings, self.values)
         ]
-        heading = as_text(table.filled(self.headings), table.schema[self.headings]).str.strip_chars()
-        table = table.with_columns(heading.str.strip_prefix(HIDDEN).fill_null("(blank)").alias(_HEADING))
+        heading = as_text(pl.col(self.headings), table.schema[self.headings])
+        table = table.with_columns(heading.map_batches(_headings, pl.String, is_elementwise=True).alias(_HEADING))
         found = self._names(table, by)
         names, renamed = list(map(guarded, found)), {name: guarded(name) for name in found if guarded(name) != name}
         cells = self._cells(table, by).with_columns(pl.lit(True).alias(_ALL))
@@ -110,3 +111,10 @@ class Pivot(Step):
                 'Under "Several values for a cell" (figure), choose what it gets, such as their sum.'
             )
         return cells
+
+
+def _headings(values: pl.Series) -> pl.Series:
+    def tidied(odd: pl.Series) -> pl.Series:
+        return odd.str.strip_chars().replace("", None).str.strip_prefix(HIDDEN).fill_null("(blank)")
+
+    return patch(values, ~values.str.contains(r"^[^\s_](?:.*\S)?$").fill_null(False), tidied)

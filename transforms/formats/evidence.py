@@ -22,7 +22,8 @@ def spread_sample(table: Table) -> pl.DataFrame:
     count = table.count()
     # Uneven steps, since a column may be filled in every other row.
     places = {*(int(count * (step * _GOLDEN % 1)) for step in range(_SAMPLED)), *range(_SAMPLED // 2), count - 1}
-    return table.filter(pl.col(ROW).is_in(places)).collect()[table.columns]
+    # Gathering a few rows is many times as fast as filtering for them.
+    return table.map(lambda rows: rows[rows[ROW].is_in(places).arg_true()]).collect()[table.columns]
 
 
 class Evidence(NamedTuple):
