@@ -81,12 +81,19 @@ class LocalTable(Table):
         slices = round(self.frame.height / SLICE)
         if slices < 2:
             return self.reshaped(work)
-        size, columns = -(-self.frame.height // slices), defaultdict(list)
+        size, columns, untouched = -(-self.frame.height // slices), defaultdict(list), set(self.frame.columns)
         for done, rows in enumerate(self.frame.iter_slices(size)):
             self.advanced(done / slices)
-            for column in work(rows):
+            made = work(rows)
+            untouched = {name for name in untouched if name in made and _same(made[name], rows[name])}
+            for column in made:
                 columns[column.name].append(column)
-        return self._with(pl.DataFrame([pl.concat(columns.pop(name), rechunk=True) for name in list(columns)]))
+        # Column by column, and only the new ones, so that the frame is never held twice.
+        whole = (
+            self.frame[name] if name in untouched else pl.concat(columns.pop(name), rechunk=True)
+            for name in list(columns)
+        )
+        return self._with(pl.DataFrame(list(whole)))
 
     def reshaped(self, reshape: Reshape) -> Table:
         return self._with(reshape(self.frame))
@@ -132,3 +139,8 @@ class LocalTable(Table):
     def _beside(self, large: Table) -> Table:
         assert isinstance(large, PartedTable)
         return parted(large.workers, [self.frame]).inheriting(self)
+
+
+def _same(ours: pl.Series, theirs: pl.Series) -> bool:
+    """For the types whose equal values cannot be told apart, unlike 0.0 and -0.0."""
+    return (ours.dtype.is_integer() or ours.dtype == pl.String) and ours.equals(theirs, check_dtypes=True)

@@ -96,3 +96,5 @@ def test_a_long_frame_is_mapped_in_slices_with_progress(monkeypatch):
     mapped = table.map(lambda rows: rows.filter(pl.col("v") > 2).with_columns(held=rows.height)).collect()
     assert mapped.rows() == [(v, 2 * v, 3) for v in range(3, 12)]
     assert shares == [0, 0.25, 0.5, 0.75]
+    capped = table.map(lambda rows: rows.with_columns(pl.col("w").clip(0, 12))).collect()
+    assert capped.rows() == [(v, min(2 * v, 12)) for v in range(12)]

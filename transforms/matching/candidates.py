@@ -24,6 +24,7 @@ Compare = Callable[[pl.DataFrame, Places, Places], pl.DataFrame]
 Advanced = Callable[[float], None]  # is told the share that is done
 
 CHUNK = 150_000  # about as many pairs are compared at a time
+_STRETCH = 4_000  # rows
 _SEATS = 1 << 24  # in a block
 _BLOCK = f"{HIDDEN}block"
 _MOST_THREADS = 6  # each holds arrays as long as the table
@@ -115,18 +116,18 @@ def pairs_near(seats: NDArray[np.int64], window: int = 0) -> Iterator[tuple[Plac
     seated = np.flatnonzero(seats >= 0)
     order = seated[np.argsort(seats[seated])]
     ranked = np.append(seats[order], np.iinfo(np.int64).max)
-    starts, step = np.flatnonzero(np.diff(ranked) <= window), 1
-    lefts, rights, held = [], [], 0
-    while len(starts):
-        for first in range(0, len(starts), CHUNK):
-            some = starts[first : first + CHUNK]
-            lefts.append(order[some])
-            rights.append(order[some + step])
-            if (held := held + len(some)) >= CHUNK:
+    firsts, lefts, rights, held = np.flatnonzero(np.diff(ranked) <= window), [], [], 0
+    # A stretch of blocks is finished before the next, while its rows are in the processor's cache.
+    for first in range(0, len(firsts), _STRETCH):
+        starts, step = firsts[first : first + _STRETCH], 1
+        while len(starts):
+            lefts.append(order[starts])
+            rights.append(order[starts + step])
+            if (held := held + len(starts)) >= CHUNK:
                 yield np.concatenate(lefts), np.concatenate(rights)
                 lefts, rights, held = [], [], 0
-        step += 1
-        starts = starts[ranked[starts + step] - ranked[starts] <= window]
+            step += 1
+            starts = starts[ranked[starts + step] - ranked[starts] <= window]
     if held:
         yield np.concatenate(lefts), np.concatenate(rights)
 
