@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import polars as pl
@@ -72,8 +73,9 @@ class LocalTable(Table):
     def __init__(self, frame: pl.DataFrame, advanced: Advanced = _unwatched) -> None:
         self.frame, self.advanced = frame, advanced
 
-    @property
+    @cached_property
     def schema(self) -> pl.Schema:
+        """polars builds it anew on each call, and steps ask once for each column."""
         return self.frame.schema
 
     def map(self, work: Work) -> Table:
