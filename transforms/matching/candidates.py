@@ -88,7 +88,8 @@ def candidates(rows: Table, keys: Mapping[str, pl.Expr], split_by: Sequence[str]
     An oversized block is put in the order of the columns `split_by`, so that like rows are neighbours.
     """
     seats = {name: f"{HIDDEN}seat {name}" for name in keys}
-    rows = rows.with_columns(*(_seat(key).alias(seats[name]) for name, key in keys.items()))
+    seated = [_seat(key).alias(seats[name]) for name, key in keys.items()]
+    rows = rows.map(lambda batch: batch.with_columns(seated))
 
     def spread(seat: str) -> Table:
         order = list(dict.fromkeys([seat, *split_by, ROW]))

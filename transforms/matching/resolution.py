@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import polars as pl
 
@@ -37,16 +37,9 @@ class Resolution:
     def _matcher_graph(self) -> Graph:
         found, columns = self.matches, self.traits.columns if self.traits else []
         traits = {**found.traits, **{_TRAIT + column: column for column in columns}}
-        return Graph(found.links.select(*LINK), self._facts, traits, found.apart)
-
-    def _facts(self) -> Table:
-        rows = self.task.rows
-        facts = self.matches.facts or rows.select(ROW, pl.struct(rows.columns).hash().alias(CONTENT))
-        if self.task.scope == "one_to_one" and SOURCE not in facts.schema:
-            facts = facts.join(rows.select(ROW, SOURCE), [ROW])
-        if self.traits is not None:
-            facts = facts.join(self.traits.rename({column: _TRAIT + column for column in self.traits.columns}), [ROW])
-        return facts
+        return Graph(
+            found.links.select(*LINK), partial(_facts, self.task, found.facts, self.traits), traits, found.apart
+        )
 
     @cached_property
     def decided_links(self) -> list[Table]:
@@ -97,6 +90,15 @@ class Resolution:
         ends = across.select("rule", "left").union(across.select("rule", left="right"))
         twins = links.filter(same & pl.col("twin")).join(ends, ["rule", "left"], "semi")
         return across.union(twins).drop("left source", "right source")
+
+
+def _facts(task: Task, given: Table | None, traits: Table | None) -> Table:
+    facts = given or task.rows.select(ROW, pl.struct(task.rows.columns).hash().alias(CONTENT))
+    if task.scope == "one_to_one" and SOURCE not in facts.schema:
+        facts = facts.join(task.rows.select(ROW, SOURCE), [ROW])
+    if traits is not None:
+        facts = facts.join(traits.rename({column: _TRAIT + column for column in traits.columns}), [ROW])
+    return facts
 
 
 def positions(rows: Table) -> Table:
