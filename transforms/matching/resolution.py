@@ -37,9 +37,8 @@ class Resolution:
     def _matcher_graph(self) -> Graph:
         found, columns = self.matches, self.traits.columns if self.traits else []
         traits = {**found.traits, **{_TRAIT + column: column for column in columns}}
-        return Graph(
-            found.links.select(*LINK), partial(_facts, self.task, found.facts, self.traits), traits, found.apart
-        )
+        facts = partial(_facts, self.task, found.facts, self.traits)
+        return Graph(found.links.select(*LINK), facts, traits, found.apart)
 
     @cached_property
     def decided_links(self) -> list[Table]:
