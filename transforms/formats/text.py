@@ -134,7 +134,7 @@ def created(path: Path) -> Iterator[IO[bytes]]:
     """A new file, packed if its name says so."""
     with path.open("wb") as file:
         if is_packed(path):
-            with gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=4, mtime=0) as packed:
+            with gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=2, mtime=0) as packed:
                 yield cast(IO[bytes], packed)
         else:
             yield file
