@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import polars as pl
 
 from transforms.conversion import as_text, exact, read_as
-from transforms.table import HIDDEN, ROW, Table
+from transforms.table import HIDDEN, ROW, Table, in_row_order
 
 Figure = Literal[
     "count", "distinct", "sum", "average", "median", "min", "max", "deviation", "first", "last", "most_common", "list"
@@ -18,6 +18,7 @@ FIGURE_NAMES = {
     "most_common": "Most common", "list": "List of values",
 }  # fmt: skip
 _ALL = f"{HIDDEN}all"
+_WORTH_MERGING = 128 << 20  # bytes: in a larger table, each batch is boiled down before rows are regrouped
 
 
 class _Recipe(NamedTuple):
@@ -37,10 +38,10 @@ def summarized(table: Table, by: Sequence[str], figures: Mapping[str, tuple[Figu
     groups = [table.filled(column).alias(column) for column in by] or [pl.lit(True).alias(_ALL)]
     rows = table.select(ROW, *groups, **cells)
     results = [recipe.result.alias(name) for name, recipe in recipes.items()]
-    if all(recipe.merges for recipe in recipes.values()):
+    if rows.weight() > _WORTH_MERGING and all(recipe.merges for recipe in recipes.values()):
         merges = [merge for recipe in recipes.values() for merge in recipe.merges or ()]
         rows = rows.map(lambda batch: batch.group_by(keys).agg(pl.min(ROW), *merges))
-    summary = rows.per_group(keys, lambda batch: batch.sort(ROW).group_by(keys).agg(*results, pl.min(ROW)))
+    summary = rows.per_group(keys, lambda batch: in_row_order(batch).group_by(keys).agg(*results, pl.min(ROW)))
     kept = {name: column for name, (figure, column) in figures.items() if figure in ("first", "last", "most_common")}
     readings = {name: table.readings.get(kept.get(name) or "") for name in figures}
     return (summary if by else summary.drop(_ALL)).with_readings(readings)

@@ -49,3 +49,13 @@ def test_no_rows_count_as_zero(lines):
 
 def test_text_cannot_be_summed(desk):
     assert "row 2" in desk.error(values("1", "two"), step("summarize", figures=[{"figure": "sum", "column": "v"}]))
+
+
+def test_a_large_table_s_batches_are_boiled_down_to_the_same_figures(desk, monkeypatch):
+    rows = table("g|v", *(f"{'abc'[number % 3]}|{number / 10}" for number in range(900)))
+    figures = [{"figure": figure, "column": "v"} for figure in ("count", "sum", "average", "min", "max")]
+    whole = desk.run(rows, step("summarize", by=["g"], figures=figures))
+    monkeypatch.setenv("ONEFOLD_PART_MB", "0.01")
+    monkeypatch.setattr("transforms.summaries._WORTH_MERGING", 0)
+    assert desk.run(rows, step("summarize", by=["g"], figures=figures)) == whole
+    assert list(whole[0].values()) == ["a", "300", "13455", "44.85", "0", "89.7"]
