@@ -95,7 +95,7 @@ def candidates(rows: Table, keys: Mapping[str, pl.Expr], split_by: Sequence[str]
         order = list(dict.fromkeys([seat, *split_by, ROW]))
         return rows.select(*order).per_group([seat], partial(_spread, order=order, most=limits.block))
 
-    if seats:
+    if seats and rows.count():  # counting also has the seats worked out once, before several threads ask
         # Only narrow tables are regrouped, and the rows are gone through once.
         places = reduce(lambda ours, theirs: ours.join(theirs, [ROW], "full"), in_parallel(spread, seats.values()))
         moved = {seat: pl.col(seat) + pl.col(f"{seat} place").fill_null(0) for seat in seats.values()}

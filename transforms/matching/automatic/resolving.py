@@ -15,7 +15,7 @@ from transforms.matching.links import CONTENT
 from transforms.table import ROW
 
 _SPEAKERS = 8  # rows that stand for a cluster when it is compared
-_ROWS = 80_000  # about as many are settled at a time
+_ROWS = 40_000  # about as many are settled at a time
 _ROUNDS = 12
 _BEST_SAY = 2 / 3  # of two clusters' likest names, against the average
 # With no other field in support, that say grows with the average: one like pair cannot join two unlike clusters.
@@ -63,7 +63,7 @@ class Resolver:
 
         Gives a link for each merge, and a link without a `right` for each row that fits two clusters.
         """
-        threads = min(pl.thread_pool_size(), rows.height // (_ROWS // 8) + 1)
+        threads = min(pl.thread_pool_size(), rows.height // (_ROWS // 4) + 1)
         share = pl.col("component").hash() % (threads * (rows.height // (threads * _ROWS) + 1))
         parts = rows.with_columns(share=share).partition_by("share") or [rows]
         return pl.concat(in_parallel(self._resolved, parts))
