@@ -21,6 +21,7 @@ from transforms.matching.links import SOURCE
 from transforms.table import ROW, Table
 
 _LONGEST = 500  # characters of a value that are read
+_FILLERS = ("NA", "NULL", "null", "None", "NaN", "nan")  # each can be a name, but not in many rows
 _MONTHS = {"JAN": 1, "FEB": 2, "MAR": 3, "APR": 4, "MAY": 5, "MAI": 5, "JUN": 6, "JUL": 7, "AUG": 8, "SEP": 9,
            "OCT": 10, "OKT": 10, "NOV": 11, "DEC": 12, "DEZ": 12}  # fmt: skip
 _SPELT = (kinds.GIVEN, kinds.MIDDLE, kinds.FAMILY, kinds.EMAIL, kinds.PHONE, kinds.IDENTIFIER, kinds.STREET,
@@ -71,6 +72,7 @@ class _Reader:
     definition: Definition
     hints: Hints
     repetitive: bool
+    fillers: Sequence[str]
 
     def __call__(self, values: pl.Series) -> pl.DataFrame:
         values = as_text(values)
@@ -78,6 +80,7 @@ class _Reader:
 
     def _parts(self, values: pl.Series) -> pl.DataFrame:
         values = values.str.head(_LONGEST)
+        values = values.replace(self.fillers, None) if self.fillers else values
         if self.content in _PLAIN_READERS:
             part, read = _PLAIN_READERS[self.content]
             return read(values).to_frame(part)
@@ -159,7 +162,9 @@ class Cleaner:
             hints = definition.fit(values.head(1000), Hints(date_order=pinned.date_order if pinned else None))
             # Dates that could be either way round are read alike, and a swap is a kind of agreement.
             hints = replace(hints, date_order=hints.date_order or "day_first")
-            return _Reader(content, definition, hints, values.n_unique() < 0.95 * len(values))
+            fillers = [word for word in _FILLERS if (values == word).sum() > 2 + len(values) / 50]
+            repetitive = values.n_unique() < 0.95 * len(values)
+            return _Reader(content, definition, hints, repetitive, [] if content == "country" else fillers)
 
         return cls({column: reader(column, content) for column, content in contents.items() if content != "title"})
 

@@ -236,6 +236,11 @@ def test_a_large_chain_does_not_become_one_firm(desk):
     assert sizes == ["2"] * 100 + ["1"] * 1400 + ["2"] * 100 + ["1"]
 
 
+def test_na_all_down_a_column_is_no_name(desk):
+    rows = (f"{number}|Ines|{family}|NA" for number, family in enumerate(("Quill", "Strand", "Varnum", "Larch"), 1))
+    assert clustered(desk, table("id|First name|Last name|Last name 2", *rows)) == "1 | 2 | 3 | 4"
+
+
 def test_a_bare_street_name_is_no_town(desk):
     rows = ("1|Ines Quill|12|Richmond", "2|Ines Quil|12|Richmond", "3|Ines Quill|90|Larch")
     assert clustered(desk, table("id|Name|House number|Street", *rows)) == "1 2 | 3"
