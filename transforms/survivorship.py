@@ -89,13 +89,13 @@ class Survivorship:
             chosen[groups] = rivals.best(scores.to_numpy())
             return chosen
 
-        picks: dict[str, Places] = {}
-        for columns in self.together:
-            picks |= dict.fromkeys(columns, best(contested, columns, self._block_score))
         # Where the master has a value, the others need not be looked at.
         masters = batch.select(self.strategies.keys())[members.masters[contested]]
         lacking = masters.select((self._worth(masters, column) < 2).alias(column) for column in masters.columns)
         voters = members.among(contested)
+        picks: dict[str, Places] = {}
+        for block in self.together:
+            picks |= dict.fromkeys(block, best(contested[lacking[block[0]].to_numpy()], block, self._block_score))
 
         def pick(column: str) -> Places:
             strategy = self.strategies[column]

@@ -15,5 +15,6 @@ def reuse_memory() -> None:
     """Before polars is imported."""
     if platform.libc_ver()[0] == "glibc":
         os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,oversize_threshold:0,dirty_decay_ms:10000")
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # else it keeps a third pool
         for setting, value in ((_TRIM_THRESHOLD, 64 << 20), (_MMAP_THRESHOLD, 32 << 20), (_ARENA_MAX, 1)):
             ctypes.CDLL(None).mallopt(setting, value)

@@ -68,9 +68,14 @@ class Addresses:
         typed, hints = self._locality, Hints(self.lexicon.country)
         if self.tokens.roles_found.isdisjoint((Role.REGION, Role.POSTCODE, Role.COUNTRY)):
             return typed[Role.COUNTRY]
-        named = _unless_absent(typed[Role.COUNTRY], lambda names: self.reader.country.standardize(names, hints))
-        regions = only(typed[Role.REGION], ~self._is_continental_region())
-        return first_of(named, self.reader.implied_country(regions, typed[Role.POSTCODE], hints))
+        # In a column of street lines, only a few values say anything of this.
+        telling = (Role.COUNTRY, Role.REGION, Role.POSTCODE)
+        rows = pl.select(pl.any_horizontal(typed[role].is_not_null() for role in telling)).to_series().arg_true()
+        names, regions, postcodes = (typed[role].gather(rows) for role in telling)
+        named = _unless_absent(names, lambda present: self.reader.country.standardize(present, hints))
+        regions = only(regions, ~self._is_continental_region().gather(rows))
+        found = first_of(named, self.reader.implied_country(regions, postcodes, hints))
+        return found.clear(self.tokens.height).scatter(rows, found)
 
     def _is_continental_region(self) -> pl.Series:
         """The MI of "20121 Milano MI" is not Michigan."""

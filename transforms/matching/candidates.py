@@ -144,6 +144,8 @@ def unmet(rows: pl.DataFrame, left: Places, right: Places, seats: Iterable[str],
 
 def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
     """For work that is spent in numpy, polars and rapidfuzz, which all let other threads run."""
+    if pl.thread_pool_size() == 1:
+        return list(map(work, items))
     with ThreadPoolExecutor(min(pl.thread_pool_size(), _MOST_THREADS)) as pool:
         return list(pool.map(work, items))
 

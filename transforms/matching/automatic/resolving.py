@@ -15,14 +15,14 @@ from transforms.matching.links import CONTENT
 from transforms.table import ROW
 
 _SPEAKERS = 8  # rows that stand for a cluster when it is compared
-_ROWS = 40_000  # about as many are settled at a time
+_ROWS = 80_000  # about as many are settled at a time
 _ROUNDS = 12
 _BEST_SAY = 2 / 3  # of two clusters' likest names, against the average
 # With no other field in support, that say grows with the average: one like pair cannot join two unlike clusters.
 _AVERAGE_LEVELS = (3, 4.5)
 _APART = 3.0  # bits below the threshold at which two clusters are rivals
 _LEAD = 1.0  # bits by which a cluster must beat a rival
-DOUBT = 5.0  # links this many bits short of the threshold may still hold once the clusters around them are known
+DOUBT = 3.0  # links this many bits short of the threshold may still hold once the clusters around them are known
 
 
 def ends(links: pl.DataFrame) -> tuple[Places, Places]:
@@ -65,11 +65,12 @@ class Resolver:
         """
         threads = min(pl.thread_pool_size(), rows.height // (_ROWS // 4) + 1)
         share = pl.col("component").hash() % (threads * (rows.height // (threads * _ROWS) + 1))
-        parts = rows.with_columns(share=share).partition_by("share") or [rows]
-        return pl.concat(in_parallel(self._resolved, parts))
+        parts = rows.select(CONTENT, share=share).with_row_index().sort(CONTENT).partition_by("share")
+        return pl.concat(in_parallel(lambda part: self._resolved(rows[part["index"]]), parts) or [self._resolved(rows)])
 
     def _resolved(self, rows: pl.DataFrame) -> pl.DataFrame:
-        rows = rows.sort(CONTENT).with_row_index("place")
+        """For rows in the order of their `CONTENT`."""
+        rows = rows.with_row_index("place")
         links = rows.select("place", "right", "bits").explode("right", "bits").drop_nulls()
         links = links.join(rows.select(right=ROW, other="place"), on="right")
         links = links.select("bits", a=pl.min_horizontal("place", "other"), b=pl.max_horizontal("place", "other"))
