@@ -60,7 +60,7 @@ def test_commands_take_the_arguments_shown(page):
             command, words = command.commands[words[0]], words[1:]
         options = {name for param in command.params for name in (*param.opts, *param.secondary_opts)}
         assert {word for word in words if re.match(r"--?[a-z]", word)} <= options | {"--help"}
-        assert not hasattr(command, "commands") or words[0].startswith("-")
+        assert not hasattr(command, "commands") or all(word.startswith("-") for word in words[:1])
 
 
 def test_the_tutorial_s_commands_run(desk):
