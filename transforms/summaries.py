@@ -36,7 +36,8 @@ def summarized(table: Table, by: Sequence[str], figures: Mapping[str, tuple[Figu
     keys = list(by) or [_ALL]
     cells = {name: cell for recipe in recipes.values() for name, cell in recipe.cells.items()}
     groups = [table.filled(column).alias(column) for column in by] or [pl.lit(True).alias(_ALL)]
-    rows = table.select(ROW, *groups, **cells)
+    # Lazily, so that a number which several cells need is read once.
+    rows = table.map(lambda batch: batch.lazy().select(ROW, *groups, **cells).collect(engine="in-memory"))
     results = [recipe.result.alias(name) for name, recipe in recipes.items()]
     if rows.weight() > _WORTH_MERGING and all(recipe.merges for recipe in recipes.values()):
         merges = [merge for recipe in recipes.values() for merge in recipe.merges or ()]

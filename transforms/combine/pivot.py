@@ -73,9 +73,9 @@ class Pivot(Step):
         ]
         heading = as_text(pl.col(self.headings), table.schema[self.headings])
         table = table.with_columns(heading.map_batches(_headings, pl.String, is_elementwise=True).alias(_HEADING))
-        found = self._names(table, by)
-        names, renamed = list(map(guarded, found)), {name: guarded(name) for name in found if guarded(name) != name}
         cells = self._cells(table, by).with_columns(pl.lit(True).alias(_ALL))
+        found = self._names(cells, by)
+        names, renamed = list(map(guarded, found)), {name: guarded(name) for name in found if guarded(name) != name}
         keys, counts = by or [_ALL], self.values is None or self.figure in ("count", "distinct")
 
         def spread(batch: pl.DataFrame) -> pl.DataFrame:
