@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 INTERRUPTED = 130
-_PATIENCE = 0.5  # seconds for the run to stop by itself, and tidy up
+_PATIENCE = 0.2  # seconds for the run to stop by itself, and tidy up
 
 
 @contextmanager
