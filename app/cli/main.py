@@ -1,5 +1,6 @@
 """The entry point. Commands import what they need when they run, so that `--help` answers at once."""
 
+import gc
 import os
 import sys
 
@@ -35,6 +36,7 @@ app.command()(launcher.launcher)
 
 def main() -> None:
     reuse_memory()
+    gc.set_threshold(10_000)  # loading libraries makes many objects, and no garbage
     try:
         app()
     except OnefoldError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ def progress_shown() -> Iterator[Progress]:
     """For work that takes a while, and that Ctrl+C should stop at once."""
     from app.cli.interrupt import stopping_promptly
 
+    gc.freeze()  # the libraries are loaded: no collection need walk them again, not even the one at exit
     with stopping_promptly(), _display() as progress:
         yield progress
 
