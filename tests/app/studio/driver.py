@@ -89,6 +89,8 @@ class Studio:
             return widget.accessibleName(), plain(widget.text()) if isinstance(widget, QAbstractButton) else ""
 
         self.breathe()
+        while self.session._postponed:  # a step's form comes a moment after its rows
+            self.breathe(0.005)
         widgets = [widget for widget in (within or self.front()).findChildren(kind) if widget.isVisible()]
         return [widget for widget in widgets if name is None or name.rstrip("…") in names(widget)]
 

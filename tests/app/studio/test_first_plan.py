@@ -106,6 +106,7 @@ def test_the_example_is_built_on_the_canvas_and_replayed(studio, desk):
 
     studio.drag(studio.output(studio.document.current), studio.empty_space())
     studio.type("write\n")
+    studio.settle()
     analyst.fill("File", "people.csv")
     assert analyst.sees() == expected
     assert not (desk.folder / "people.csv").exists()
